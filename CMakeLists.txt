@@ -1,0 +1,46 @@
+cmake_minimum_required(VERSION 3.22)
+project(Weir VERSION 0.1.0 DESCRIPTION "A discrete-event simulator of interconnects" LANGUAGES CXX)
+
+option(WEIR_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(WEIR_WARNINGS_AS_ERRORS "Fail on any compiler warning" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+find_package(Boost 1.74 REQUIRED CONFIG)
+find_package(CLI11 2 REQUIRED)
+find_package(fmt 8 REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
+find_package(Threads REQUIRED)
+find_package(yaml-cpp 0.7 REQUIRED)
+
+# Fused multiply-adds would make results differ between processors.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wsign-conversion -ffp-contract=off
+                    $<$<BOOL:${WEIR_WARNINGS_AS_ERRORS}>:-Werror>)
+
+include(cmake/examples.cmake)
+file(GLOB_RECURSE weir_sources CONFIGURE_DEPENDS sim/*.cpp models/*.cpp topologies/*.cpp)
+
+# An object library, because a linker would drop self-registering models from a static one.
+add_library(weir_library OBJECT ${weir_sources})
+target_compile_features(weir_library PUBLIC cxx_std_20)
+target_compile_definitions(weir_library PRIVATE BOOST_ALLOW_DEPRECATED_HEADERS)
+set_source_files_properties(sim/report/json.cpp PROPERTIES COMPILE_DEFINITIONS WEIR_VERSION="${PROJECT_VERSION}")
+target_include_directories(weir_library PUBLIC include PRIVATE . ${PROJECT_BINARY_DIR}/generated)
+target_link_libraries(weir_library
+    PUBLIC Boost::headers
+    PRIVATE fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
+            $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
+
+file(GLOB command_sources CONFIGURE_DEPENDS tools/weir/*.cpp)
+add_executable(weir ${command_sources})
+target_link_libraries(weir PRIVATE weir_library CLI11::CLI11 fmt::fmt)
+
+if(WEIR_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

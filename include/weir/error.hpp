@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace weir {
+
+/// Where a user wrote something. Lines and columns count from 1; 0 means that there is none.
+struct Place {
+    std::shared_ptr<const std::string> source;
+    int line = 0;
+    int column = 0;
+
+    static Place in(std::string source) { return {std::make_shared<const std::string>(std::move(source))}; }
+    [[nodiscard]] std::string text() const;
+};
+
+/// The user's mistake. Reads "file:line:column: key: message".
+class InputError : public std::runtime_error {
+public:
+    InputError(const Place& place, std::string_view key, std::string_view message);
+    using std::runtime_error::runtime_error;
+};
+
+[[noreturn]] void broken_invariant(const char* what);
+
+/// Stays on in release builds, and throws std::logic_error: a wrong number is worse than none.
+inline void ensure(bool holds, const char* what) {
+    if (!holds) [[unlikely]]
+        broken_invariant(what);
+}
+
+/// "Did you mean 'buffer'?" if a name is close to what was typed, else the names to choose from.
+std::string suggestion(std::string_view typed, const std::vector<std::string>& names);
+
+}  // namespace weir

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace weir {
+
+enum class Type : std::uint8_t {
+    integer,
+    number,
+    fraction,
+    flag,
+    time,
+    size,
+    rate,
+    length,
+    text,
+    path,
+    word,           ///< One of `words`
+    nodes,          ///< A list, a range or a condition on `node`
+    node_or_nodes,  ///< The same, or one number
+    expression,     ///< Over `node` and `nodes`
+    list,           ///< Of `fields[0]`
+    record,         ///< With `fields` as its keys
+    named,          ///< The user's own names, each for a `fields[0]`
+    model,          ///< One of `family`, which also takes `fields`
+    anything,
+};
+
+/// The one declaration of a scenario key. Checking, `describe`, the schema and the reference all read it.
+struct Parameter {
+    /// A key with no default is required until `optional()` says otherwise.
+    Parameter(std::string key, Type value_type, std::string explanation);
+
+    /// As a user would type it. For a model, the default kind.
+    Parameter& by_default(std::string text);
+    Parameter& optional();
+    Parameter& at_least(double value);
+    Parameter& at_most(double value);
+    Parameter& above_zero();
+    /// Words that may stand in place of a value, such as `auto`.
+    Parameter& or_words(std::vector<std::string> choices);
+    /// What a list or a `named` holds. On any other type, lets a list of these stand in place of the value.
+    Parameter& of(Parameter item);
+    Parameter& with(std::vector<Parameter> keys);
+    Parameter& from_family(std::string model_family);
+    /// Another way to say what `other` says: giving this drops that one's default, and both is an error.
+    Parameter& instead_of(std::string other);
+
+    std::string name;
+    Type type;
+    std::string help;
+    std::optional<std::string> fallback;
+    bool required = true;
+    std::optional<double> minimum;
+    std::optional<double> maximum;
+    bool positive = false;
+    std::vector<std::string> words;
+    std::vector<Parameter> fields;
+    std::string family;
+    std::string replaces;
+};
+
+}  // namespace weir

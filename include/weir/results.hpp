@@ -1,0 +1,157 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "weir/units.hpp"
+
+// docs/results.md defines each figure.
+namespace weir {
+
+enum class Outcome : std::uint8_t { completed, deadlock, unroutable, time_limit };
+
+/// A node or a switch.
+struct Site {
+    bool is_node = false;
+    std::uint32_t number = 0;
+
+    [[nodiscard]] std::string name() const {
+        return (is_node ? "node " : "switch ") + std::to_string(number);
+    }
+};
+
+struct LinkUse {
+    LinkId id = 0;
+    Site from;
+    Site to;
+    Time busy{};
+    Time blocked{};
+    Time idle{};
+    Bytes buffer;  ///< Of the port that it leads to
+    Bytes peak;
+
+    [[nodiscard]] double share(Time part) const {
+        return part == Time{} ? 0 : in_picoseconds(part) / in_picoseconds(busy + blocked + idle);
+    }
+    [[nodiscard]] double utilization() const { return share(busy); }
+};
+
+struct CongestionTree {
+    LinkUse root;  ///< Over the period in which the tree was seen
+    std::int64_t links = 0;
+    std::int64_t depth = 0;
+    std::int64_t senders = 0;
+};
+
+struct Wait {
+    std::string place;
+    std::string holds;
+    std::string wants;
+    std::string sentence;
+};
+
+struct Deadlock {
+    std::string kind;
+    std::vector<Wait> cycle;
+    std::int64_t blocked = 0;
+    std::string advice;
+};
+
+/// In nanoseconds.
+struct Distribution {
+    double mean = 0;
+    double min = 0;
+    double p50 = 0;
+    double p99 = 0;
+    double p999 = 0;
+    double max = 0;
+};
+
+/// Means in nanoseconds.
+struct LatencySplit {
+    std::optional<double> source_wait;
+    double queueing = 0;
+    double wire = 0;
+};
+
+struct HotSpotResults {
+    NodeId node = 0;
+    double fraction = 0;
+    NodeId senders = 0;
+    bool all_send = false;  ///< Then the bound is 1 / (1 + h (N - 1)), with `senders` as N
+    double bound = 0;
+    /// Cold traffic is what goes to any other node.
+    double cold_offered = 0;
+    double cold_accepted = 0;
+    std::optional<double> cold_network_latency_ns = {};
+    std::optional<double> cold_wire_ns = {};
+};
+
+struct WorkloadResults {
+    std::string name;
+    bool finite = false;
+    std::int64_t senders = 0;
+    std::int64_t messages = 0;
+    std::optional<std::int64_t> unfinished;
+    double offered = 0;
+    double accepted = 0;
+    double goodput = 0;
+    bool saturated = false;
+    std::int64_t saturated_senders = 0;
+    double least_accepted = 0;
+    double most_accepted = 0;
+    std::optional<double> fairness;
+    std::optional<Distribution> latency;
+    std::optional<Distribution> network_latency;
+    std::optional<LatencySplit> split;
+    std::optional<double> hops;
+    std::optional<Time> finish;
+    std::optional<HotSpotResults> hot_spot;
+};
+
+struct PacketCounts {
+    std::int64_t injected = 0;
+    std::int64_t delivered = 0;
+    std::int64_t dropped = 0;
+    std::int64_t in_flight = 0;
+};
+
+struct BufferCosts {
+    Bytes total;
+    Bytes port;
+    Bytes headroom;
+    Bytes peak;
+};
+
+struct Performance {
+    double wall_s = 0;
+    std::int64_t packet_hops = 0;
+    std::int64_t flit_hops = 0;
+};
+
+struct Results {
+    Outcome outcome = Outcome::completed;
+    std::string reason;  ///< Why the run ended, as a sentence
+    std::string cause;   ///< What holds traffic back, if anything does
+    NodeId nodes = 0;
+    SwitchId switches = 0;
+    std::uint32_t virtual_networks = 0;
+    std::uint32_t virtual_channels = 0;
+    Time cycle{};
+    Time time{};
+    Time window_start{};
+    Time window_end{};
+    PacketCounts packets;
+    BufferCosts buffers;
+    LinkUse bottleneck;
+    std::optional<CongestionTree> congestion;
+    std::optional<Deadlock> deadlock;
+    std::vector<WorkloadResults> workloads;
+    std::vector<LinkUse> links;  ///< Empty unless RunOptions asks for them
+    std::vector<std::string> warnings;
+    Performance performance;
+};
+
+}  // namespace weir

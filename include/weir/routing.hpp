@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "weir/interface.hpp"
+#include "weir/setting.hpp"
+#include "weir/topology.hpp"
+
+namespace weir {
+
+/// All that a routing may know about a packet at a switch.
+struct RouteQuery {
+    SwitchId at = 0;
+    LinkId way_in = 0;
+    NodeId destination = 0;
+    std::uint32_t state = 0;
+};
+
+/// A way on: any one of `ports` consecutive ports, starting at `port`.
+struct Hop {
+    std::uint32_t port = 0;
+    std::uint32_t ports = 1;
+    std::uint32_t channel_class = 0;  ///< Ignored on a link to a node, where any channel will do
+    std::uint32_t state = 0;          ///< What the next switch is told
+};
+
+/// What a packet does with several ways on.
+enum class Choice : std::uint8_t {
+    committed,  ///< Takes one by chance, and then waits for that one alone
+    open,       ///< Waits for all of them, and takes the first to have room
+};
+
+/// A pure relation: it lists every way on and draws no random numbers, so it can be enumerated.
+class Routing : public Interface {
+public:
+    static constexpr std::string_view family = "routing";
+    struct Context {
+        const Topology& topology;
+    };
+
+    /// How many classes of channel it needs to be free of deadlock.
+    [[nodiscard]] virtual std::uint32_t classes() const { return 1; }
+    [[nodiscard]] virtual std::uint32_t first_state(NodeId /*source*/, NodeId /*destination*/) const {
+        return 0;
+    }
+    /// Appends to `hops`. Appending nothing says that there is no route.
+    virtual Choice route(const RouteQuery& query, std::vector<Hop>& hops) const = 0;
+
+protected:
+    /// The topology as the shape that this routing is for, or an error for the user.
+    template <class Shape>
+    static const Shape& shape(const Setting& routing, const Context& context) {
+        const auto* shaped = dynamic_cast<const Shape*>(&context.topology);
+        if (shaped == nullptr) {
+            routing.fail("'" + routing.kind() + "' does not work on this topology. Did you mean '" +
+                         context.topology.default_routing() + "'?");
+        }
+        return *shaped;
+    }
+};
+
+}  // namespace weir

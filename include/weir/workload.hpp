@@ -1,0 +1,64 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "weir/interface.hpp"
+#include "weir/pattern.hpp"
+#include "weir/random.hpp"
+#include "weir/topology.hpp"
+#include "weir/units.hpp"
+
+namespace weir {
+
+struct Message {
+    Time due = never;
+    Bytes size;
+    NodeId to = 0;
+};
+
+/// One sender's messages, in order. It is asked for the next only when the last has gone, so a backlog
+/// takes no memory.
+class Source : public Interface {
+public:
+    /// `due` may lie in the past. It is `never` when there are no more.
+    virtual Message next(Time now) = 0;
+};
+
+/// What a workload that never finishes by itself asks of the network.
+struct OpenLoop {
+    double load = 0;  ///< Share of each sender's link
+    bool backlogged = false;
+    double mean_flits = 0;
+    /// Variance over mean of the flits offered in a long period: about what arrives in one clump.
+    double clump_flits = 0;
+    Time start{};
+    Time stop = never;
+    std::optional<HotSpot> hot_spot;
+};
+
+class Workload : public Interface {
+public:
+    static constexpr std::string_view family = "workload";
+    struct Context {
+        const Topology& topology;
+        Units units;
+        PacketFormat format;
+        Random random;  ///< This workload's own
+
+        /// A message's size, refused if it makes too many packets.
+        [[nodiscard]] Bytes message_size(const Setting& size) const;
+    };
+
+    /// In rising order.
+    [[nodiscard]] virtual const std::vector<NodeId>& senders() const = 0;
+    [[nodiscard]] virtual Bytes largest_message() const = 0;
+    /// Nothing for a finite workload.
+    [[nodiscard]] virtual std::optional<OpenLoop> open_loop() const { return std::nullopt; }
+    /// `flit_time` is that of the sender's link.
+    [[nodiscard]] virtual std::unique_ptr<Source> source(NodeId sender, Time flit_time) const = 0;
+};
+
+}  // namespace weir

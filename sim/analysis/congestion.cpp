@@ -1,0 +1,90 @@
+#include "sim/analysis/congestion.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "sim/fabric/waits.hpp"
+#include "sim/kernel/wording.hpp"
+
+namespace weir {
+namespace {
+
+constexpr LinkId no_link = ~LinkId{0};
+
+}  // namespace
+
+CongestionWatch::CongestionWatch(const Fabric& fabric, Time now)
+    : fabric_(fabric), period_(fabric, now), parents_(fabric.network().links, no_link) {}
+
+void CongestionWatch::update_parent(LinkId link) {
+    LinkId& parent = parents_[link];
+    if (!is_backed_up(link) || (parent != no_link && !is_congested(parent))) parent = no_link;
+    if (!is_backed_up(link)) return;
+    for_each_wanted_link(fabric_, link, [&](LinkId wanted) {
+        if (is_congested(wanted) && (parent == no_link || pressure(wanted) > pressure(parent)))
+            parent = wanted;
+    });
+}
+
+void CongestionWatch::look(Time now) {
+    period_.end(now);
+    std::vector<std::pair<LinkId, LinkId>> children;
+    for (LinkId link = 0; link < parents_.size(); ++link) {
+        update_parent(link);
+        if (parents_[link] != no_link) children.emplace_back(parents_[link], link);
+    }
+    std::ranges::sort(children);
+
+    std::vector<LinkId> level;
+    std::vector<LinkId> next_level;
+    for (LinkId root = 0; root < parents_.size() && !children.empty(); ++root) {
+        if (parents_[root] != no_link || pressure(root) < full_share) continue;
+        CongestionTree tree{.root = period_.use(root), .depth = -1};
+        for (level = {root}; !level.empty(); level.swap(next_level), ++tree.depth) {
+            next_level.clear();
+            for (const LinkId link : level) {
+                for (const auto& branch :
+                     std::ranges::equal_range(children, link, {}, &std::pair<LinkId, LinkId>::first)) {
+                    next_level.push_back(branch.second);
+                    if (fabric_.network().type(branch.second).role == Role::from_node) ++tree.senders;
+                }
+            }
+            tree.links += std::ssize(next_level);
+        }
+        if (tree.links > 0 && (!largest_ || tree.links >= largest_->links)) largest_ = tree;
+    }
+    period_ = LinkPeriod{fabric_, now};
+}
+
+std::string limit_of(const LinkUse& link, const Network& network) {
+    const std::string name = fmt::format("The link from {} to {}", link.from.name(), link.to.name());
+    if (link.share(link.blocked) < 1 - full_share && link.utilization() >= full_share) {
+        return fmt::format("{} is {} busy.", name, percent(link.utilization()));
+    }
+    const std::string state = fmt::format("{} is {} busy and {} blocked", name, percent(link.utilization()),
+                                          percent(link.share(link.blocked)));
+    const LinkType& type = network.type(link.id);
+    const auto in_bytes = [&](std::int64_t flits) {
+        return spoken(Bytes{flits * network.format.flit.count});
+    };
+    // The buffer is to blame only if the link runs about as fast as the buffer allows.
+    const double allowed = static_cast<double>(type.buffer) / static_cast<double>(type.buffer_to_stay_busy);
+    if (type.drain && network.format.flit / *type.drain > type.flit_time) {
+        return fmt::format("{}, because {} takes data out slowly (node.drain_bandwidth).", state,
+                           link.to.name());
+    }
+    if (allowed < 1 && (link.to.is_node || link.utilization() >= full_share * allowed)) {
+        return fmt::format(
+            "{}, because credits cannot come back fast enough: {} is {} there, and keeping the link busy "
+            "takes {}.",
+            state, link.to.is_node ? "node.input_buffer" : "switch.buffer", in_bytes(type.buffer),
+            in_bytes(type.buffer_to_stay_busy));
+    }
+    return fmt::format(
+        "{}: packets at the front of its buffer at {} wait for their outputs, and hold up those behind "
+        "them (head-of-line blocking).",
+        state, link.to.name());
+}
+
+}  // namespace weir

@@ -1,0 +1,39 @@
+#include "sim/analysis/link_period.hpp"
+
+#include <algorithm>
+
+namespace weir {
+
+LinkPeriod::LinkPeriod(const Fabric& fabric, Time now) : fabric_(&fabric), start_(now) {
+    times_.reserve(fabric.network().links);
+    for (LinkId link = 0; link < fabric.network().links; ++link)
+        times_.push_back(fabric.link_times(link, now));
+}
+
+void LinkPeriod::end(Time now) {
+    length_ = now - start_;
+    for (LinkId link = 0; link < times_.size(); ++link) {
+        const LinkTimes total = fabric_->link_times(link, now);
+        times_[link] = {total.busy - times_[link].busy, total.blocked - times_[link].blocked};
+    }
+}
+
+LinkUse LinkPeriod::use(LinkId link) const {
+    const Network& network = fabric_->network();
+    const LinkTimes& times = times_[link];
+    const std::int64_t flit = network.format.flit.count;
+    return {link,
+            network.site(network.source[link]),
+            network.site(network.target[link]),
+            times.busy,
+            times.blocked,
+            length_ - times.busy - times.blocked,
+            {network.type(link).port_flits() * flit},
+            {fabric_->state().inputs[link].peak * flit}};
+}
+
+LinkId LinkPeriod::most(Time LinkTimes::* part) const {
+    return static_cast<LinkId>(std::ranges::max_element(times_, {}, part) - times_.begin());
+}
+
+}  // namespace weir

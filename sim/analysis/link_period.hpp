@@ -1,0 +1,38 @@
+#pragma once
+
+#include <vector>
+
+#include "sim/fabric/fabric.hpp"
+#include "weir/results.hpp"
+
+namespace weir {
+
+/// What every link did between two moments.
+class LinkPeriod {
+public:
+    /// Starts one.
+    LinkPeriod(const Fabric& fabric, Time now);
+    void end(Time now);
+
+    /// These are for after `end`.
+    [[nodiscard]] LinkUse use(LinkId link) const;
+    [[nodiscard]] double busy_share(LinkId link) const { return share(times_[link].busy); }
+    [[nodiscard]] double blocked_share(LinkId link) const { return share(times_[link].blocked); }
+    [[nodiscard]] LinkId busiest() const { return most(&LinkTimes::busy); }
+    [[nodiscard]] LinkId most_blocked() const { return most(&LinkTimes::blocked); }
+
+    [[nodiscard]] Time start() const { return start_; }
+
+private:
+    [[nodiscard]] double share(Time part) const {
+        return part == Time{} ? 0 : in_picoseconds(part) / in_picoseconds(length_);
+    }
+    [[nodiscard]] LinkId most(Time LinkTimes::* part) const;
+
+    const Fabric* fabric_;
+    Time start_;
+    Time length_{};
+    std::vector<LinkTimes> times_;
+};
+
+}  // namespace weir

@@ -1,0 +1,100 @@
+#include "sim/analysis/window.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "sim/kernel/wording.hpp"
+
+namespace weir {
+namespace {
+
+BufferCosts buffer_costs(const Fabric& fabric) {
+    const Network& network = fabric.network();
+    BufferCosts costs;
+    for (LinkId link = 0; link < network.links; ++link) {
+        if (network.type(link).role == Role::to_node) continue;
+        const Bytes port{network.type(link).port_flits() * network.format.flit.count};
+        ensure(!__builtin_add_overflow(costs.total.count, port.count, &costs.total.count),
+               "buffers total under 8 EiB");
+        costs.port = std::max(costs.port, port);
+        costs.peak = std::max(costs.peak, {fabric.state().inputs[link].peak * network.format.flit.count});
+    }
+    return costs;
+}
+
+std::string tree_cause(const CongestionTree& tree, const Network& network) {
+    std::string cause =
+        fmt::format("{} It is the root of a congestion tree that backs up {} of the {} links, {} deep",
+                    limit_of(tree.root, network), grouped(tree.links), grouped(network.links),
+                    counted(tree.depth, "link"));
+    if (tree.senders > 0) cause += fmt::format(", all the way to {}", counted(tree.senders, "sending node"));
+    return cause + ".";
+}
+
+}  // namespace
+
+Window::Window(Machine& machine, Time end)
+    : machine_(machine),
+      start_(machine),
+      middle_(start_),
+      next_middle_(start_),
+      links_(machine.fabric(), machine.now()),
+      congestion_(machine.fabric(), machine.now()) {
+    machine.open_window(machine.now(), end);
+}
+
+void Window::note_progress() {
+    if (machine_.now() - start_.time < 2 * (next_middle_.time - start_.time)) return;
+    middle_ = std::exchange(next_middle_, Reading{machine_});
+}
+
+void Window::close() {
+    const Reading& end = end_.emplace(machine_);
+    links_.end(end.time);
+    saturation_ = judge_saturation(machine_.streams(), start_, middle_, end);
+}
+
+bool Window::has_messages_out() const {
+    for (std::size_t workload = 0; workload < saturation_.size(); ++workload) {
+        if (!saturation_[workload].saturated && machine_.undelivered_from_window(workload) > 0) return true;
+    }
+    const Time end = end_ ? end_->time : never;
+    return std::ranges::any_of(machine_.streams().all, [&](const Stream& stream) {
+        return !saturation_[stream.workload].saturated && stream.packets_sent == 0 &&
+               stream.message.due < end;
+    });
+}
+
+void Window::report(Results& results, bool list_links) {
+    if (!end_) close();
+    const Reading& end = end_.value();
+    results.window_start = start_.time;
+    results.window_end = end.time;
+    results.workloads = workload_results(machine_, start_, end, saturation_);
+    results.buffers = buffer_costs(machine_.fabric());
+    results.congestion = congestion_.largest();
+    report_links(results, list_links);
+}
+
+void Window::report_links(Results& results, bool list_links) const {
+    const Network& network = machine_.network();
+    results.bottleneck = links_.use(links_.busiest());
+    if (results.congestion) {
+        // Links after the root may be just as busy, but only with what it lets through.
+        const LinkUse root = links_.use(results.congestion->root.id);
+        if (root.busy == results.bottleneck.busy) results.bottleneck = root;
+        results.cause = tree_cause(*results.congestion, network);
+    } else if (const LinkId blocked = links_.most_blocked();
+               links_.blocked_share(blocked) >= backed_up_share) {
+        results.cause = limit_of(links_.use(blocked), network);
+    } else if (std::ranges::any_of(saturation_, &Saturation::saturated)) {
+        results.cause = limit_of(results.bottleneck, network);
+    }
+    if (results.deadlock) results.cause.clear();
+    for (LinkId link = 0; list_links && link < network.links; ++link)
+        results.links.push_back(links_.use(link));
+}
+
+}  // namespace weir

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "sim/analysis/congestion.hpp"
+#include "sim/analysis/throughput.hpp"
+#include "weir/results.hpp"
+
+namespace weir {
+
+/// The part of a run that the figures are about. It opens as it is made.
+class Window {
+public:
+    /// `end` is `never` if it is not known yet.
+    Window(Machine& machine, Time end);
+
+    void look_for_congestion() { congestion_.look(machine_.now()); }
+    [[nodiscard]] Time last_congestion_look() const { return congestion_.last_look(); }
+    /// Called often, this keeps a reading from the middle of a window whose end is not known.
+    void note_progress();
+    void note_middle() { middle_ = Reading{machine_}; }
+    void close();
+
+    /// Whether an unsaturated workload has a message from the closed window that has not arrived.
+    [[nodiscard]] bool has_messages_out() const;
+
+    /// Closes the window if it is open. Uses up the machine's sources, so the run cannot go on.
+    void report(Results& results, bool list_links);
+
+private:
+    void report_links(Results& results, bool list_links) const;
+
+    Machine& machine_;
+    Reading start_;
+    Reading middle_;
+    Reading next_middle_;
+    std::optional<Reading> end_;
+    LinkPeriod links_;
+    CongestionWatch congestion_;
+    std::vector<Saturation> saturation_;
+};
+
+/// The figures of each workload between two readings.
+std::vector<WorkloadResults> workload_results(Machine& machine, const Reading& start, const Reading& end,
+                                              const std::vector<Saturation>& saturation);
+
+}  // namespace weir

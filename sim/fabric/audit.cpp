@@ -1,0 +1,103 @@
+#include <vector>
+
+#include "sim/fabric/fabric.hpp"
+
+namespace weir {
+namespace {
+
+/// Finds every flit of room in every buffer: taken, on its way to being taken, on its way back, or free.
+class Audit {
+public:
+    explicit Audit(const Fabric& fabric)
+        : fabric_(fabric),
+          network_(fabric.network()),
+          state_(fabric.state()),
+          room_(state_.channels.size()) {}
+
+    void run() {
+        for (const Partition& partition : fabric_.partitions()) {
+            unseen_packets_ += partition.packets.live();
+            partition.calendar.for_each_pending([&](const Event& event) { count_event(partition, event); });
+        }
+        for (LinkId input = 0; input < state_.inputs.size(); ++input) {
+            for (std::uint32_t index = 0; index < network_.type(input).channels(); ++index)
+                count_channel({input, index});
+        }
+        for (NodeId node = 0; node < network_.nodes; ++node) count_node(node);
+
+        ensure(unseen_packets_ == 0, "every packet is in one buffer or on one link");
+        for (LinkId input = 0; input < state_.inputs.size(); ++input) {
+            const LinkType& type = network_.type(input);
+            for (std::uint32_t index = 0; index < type.channels(); ++index) {
+                ensure(room_of({input, index}) == type.buffer,
+                       "flits and credits add up to the buffer's size");
+            }
+            ensure(state_.inputs[input].peak <= type.port_flits(), "no port has held more than its size");
+        }
+    }
+
+private:
+    /// The channels of a link to a node share a buffer in each virtual network.
+    std::int64_t& room_of(ChannelId id) {
+        const LinkType& type = network_.type(id.link());
+        const std::uint32_t sharing = type.role == Role::to_node ? type.channels_per_network : 1;
+        return room_[state_.slot(ChannelId{id.link(), id.index() / sharing})];
+    }
+
+    void count_event(const Partition& partition, const Event& event) {
+        if (event.carries_packet()) {
+            --unseen_packets_;
+            const bool whole = !network_.wormhole || event.kind == Event::Kind::delivery;
+            room_of(event.channel) += whole ? partition.packets[event.value].flits : 1;
+        } else if (event.kind == Event::Kind::body) {
+            ++room_of(event.channel);
+        } else if (event.kind == Event::Kind::credit || event.kind == Event::Kind::input_room) {
+            room_of(event.channel) += event.value;
+        }
+    }
+
+    void count_channel(ChannelId id) {
+        const Channel& channel = state_.channels[state_.slot(id)];
+        const PacketPool& packets = fabric_.receiver_of(id.link()).packets;
+        const Role role = network_.type(id.link()).role;
+        packets.for_each(channel.packets, [&](const Packet& packet) {
+            --unseen_packets_;
+            if (role == Role::output_buffers) room_of(id) += packet.flits;
+        });
+        if (role == Role::between_switches || role == Role::from_node) {
+            room_of(id) += channel.present + state_.gates[state_.slot(id)].credits;
+        }
+        if (channel.stage != Stage::allocating && channel.stage != Stage::sending) return;
+        ensure(state_.gates[state_.slot(channel.output)].holder == id, "a channel has one holder");
+        if (network_.type(channel.output.link()).role == Role::to_node) {
+            room_of(channel.output) += packets[channel.packets.front].flits;
+        }
+    }
+
+    void count_node(NodeId node) {
+        const LinkId link = network_.link_to[node];
+        for (std::uint32_t index = 0; index < network_.virtual_networks; ++index) {
+            const NodeBuffers& buffers =
+                state_.node_buffers[std::size_t{node} * network_.virtual_networks + index];
+            room_of({network_.output_buffers_of(node), index}) += buffers.output_room + buffers.leaving;
+            std::int64_t& room = room_of({link, index * network_.type(link).channels_per_network});
+            room += state_.lanes[state_.slot(LaneId{link, index})].room;
+            fabric_.receiver_of(link).packets.for_each(buffers.input, [&](const Packet& packet) {
+                --unseen_packets_;
+                room += packet.flits;
+            });
+        }
+    }
+
+    const Fabric& fabric_;
+    const Network& network_;
+    const FabricState& state_;
+    std::vector<std::int64_t> room_;
+    std::int64_t unseen_packets_ = 0;
+};
+
+}  // namespace
+
+void audit(const Fabric& fabric) { Audit{fabric}.run(); }
+
+}  // namespace weir

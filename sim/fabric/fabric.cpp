@@ -1,0 +1,81 @@
+#include "sim/fabric/fabric.hpp"
+
+#include <algorithm>
+
+#include "sim/fabric/gate.hpp"
+#include "sim/kernel/memory.hpp"
+
+namespace weir {
+
+Fabric::Fabric(const Network& network, std::span<NodeStack* const> stacks, Random random)
+    : network_(network), state_(network, static_cast<PartitionId>(stacks.size())), shuffler_(stacks.size()) {
+    ensure(stacks.size() == 1 || network.shortest_latency > Time{}, "partitions are a link's latency apart");
+    // A growing pool is briefly there three times over, and its packets have events.
+    const double room_for_packets = std::min(memory_available() / (4 * sizeof(Packet)), double{no_packet});
+    for (NodeStack* stack : stacks) {
+        partitions_.emplace_back(network, state_, static_cast<PartitionId>(partitions_.size()), *stack,
+                                 random, static_cast<std::size_t>(room_for_packets) / stacks.size());
+        order_.push_back(&partitions_.back());
+    }
+}
+
+Time Fabric::next_event() const {
+    Time next = never;
+    for (const Partition* partition : order_) next = std::min(next, partition->calendar.next());
+    return next;
+}
+
+std::int64_t Fabric::step(Time end) {
+    // The order must not matter. Shuffling it lets tests see that it does not.
+    if (order_.size() > 1)
+        std::swap(order_.front(), order_[shuffler_.below(static_cast<std::uint32_t>(order_.size()))]);
+    std::int64_t events = 0;
+    for (Partition* partition : order_) events += partition->run_until(end);
+    for (Partition* partition : order_) {
+        for (const Mail& mail : partition->outbox) partitions_[mail.to].receive(mail);
+        partition->outbox.clear();
+        if (partition->no_route && (!no_route_ || partition->no_route < no_route_))
+            no_route_ = partition->no_route;
+    }
+    return events;
+}
+
+FabricCounts Fabric::counts() const {
+    FabricCounts sum;
+    for (const Partition* partition : order_) {
+        sum.events += partition->counts.events;
+        sum.injected += partition->counts.injected;
+        sum.delivered += partition->counts.delivered;
+        sum.packet_hops += partition->counts.packet_hops;
+        sum.flit_hops += partition->counts.flit_hops;
+    }
+    return sum;
+}
+
+Time Fabric::last_event() const {
+    Time last{};
+    for (const Partition* partition : order_) last = std::max(last, partition->now);
+    return last;
+}
+
+LinkTimes Fabric::link_times(LinkId link, Time now) const {
+    const Output& output = state_.outputs[link];
+    const Blocking& blocking = state_.blocking[link];
+    return {output.busy - std::max(output.busy_until - now, Time{}),
+            blocking.total + unsettled_blocking(output, blocking, now)};
+}
+
+std::int64_t Fabric::packets_in_flight() const {
+    std::int64_t packets = 0;
+    for (const Partition& partition : partitions_) packets += partition.packets.live();
+    for (NodeId node = 0; node < network_.nodes; ++node) {
+        const LinkId input = network_.output_buffers_of(node);
+        for (std::uint32_t index = 0; index < network_.virtual_networks; ++index) {
+            receiver_of(input).packets.for_each(state_.channels[state_.slot(ChannelId{input, index})].packets,
+                                                [&](const Packet&) { --packets; });
+        }
+    }
+    return packets;
+}
+
+}  // namespace weir

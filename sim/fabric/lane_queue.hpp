@@ -1,0 +1,106 @@
+#pragma once
+
+#include <tuple>
+#include <utility>
+
+#include "sim/fabric/partition.hpp"
+
+namespace weir {
+
+/// The channels that wait for one lane, in the arbiter's order and then in turn. It is a pairing heap, so
+/// that an output with thousands of suitors costs little more than one with two.
+class LaneQueue {
+public:
+    LaneQueue(Partition& partition, LaneId id) : partition_(partition), id_(id), lane_(partition.lane(id)) {}
+
+    void push(ChannelId waiter) {
+        if (!lane_.first.exists()) {
+            lane_.first = waiter;
+            lane_.ranked = false;
+            return;
+        }
+        rank_first();
+        rank(waiter);
+        lane_.first = meld(lane_.first, waiter);
+    }
+
+    ChannelId pop() {
+        const ChannelId winner = lane_.first;
+        lane_.last_winner = winner;
+        lane_.first = {};
+        if (lane_.ranked) {
+            lane_.round = ticket(winner).round;
+            lane_.last_precedence = ticket(winner).precedence;
+            lane_.first = meld_siblings(ticket(winner).child);
+        }
+        return winner;
+    }
+
+    /// Whether a channel that is not in the queue would be first if it joined.
+    bool would_lead(ChannelId outsider) {
+        if (!lane_.first.exists()) return true;
+        rank_first();
+        rank(outsider);
+        return precedes(outsider, lane_.first);
+    }
+
+    /// Moves the turn past a winner that was not in the queue.
+    void note_win_by(ChannelId outsider) {
+        if (outsider <= lane_.last_winner) ++lane_.round;
+        lane_.last_winner = outsider;
+    }
+
+private:
+    Ticket& ticket(ChannelId id) { return partition_.state.tickets[partition_.state.slot(id)]; }
+
+    /// Nobody has won since a lone waiter joined, so ranking it late gives the same Ticket.
+    void rank_first() {
+        if (!lane_.ranked) rank(lane_.first);
+        lane_.ranked = true;
+    }
+
+    void rank(ChannelId waiter) {
+        const Packet& packet = partition_.packets[partition_.channel(waiter).packets.front];
+        const LinkType& type = *partition_.state.outputs[id_.link()].type;
+        const std::int64_t precedence =
+            type.arbiter->precedence({packet.created, id_.index() / type.lanes_per_network,
+                                      lane_.last_precedence, partition_.dice(packet).stream(id_.link())});
+        ticket(waiter) = {precedence, waiter > lane_.last_winner ? lane_.round : lane_.round + 1, {}, {}};
+    }
+
+    bool precedes(ChannelId one, ChannelId other) {
+        const Ticket& first = ticket(one);
+        const Ticket& second = ticket(other);
+        // By difference, so that the count of rounds may wrap.
+        const auto rounds_later = static_cast<std::int32_t>(first.round - second.round);
+        return std::tuple{first.precedence, rounds_later, one} < std::tuple{second.precedence, 0, other};
+    }
+
+    ChannelId meld(ChannelId root, ChannelId other) {
+        if (!other.exists()) return root;
+        if (precedes(other, root)) std::swap(root, other);
+        ticket(other).sibling = ticket(root).child;
+        ticket(root).child = other;
+        return root;
+    }
+
+    ChannelId meld_siblings(ChannelId next) {
+        ChannelId pairs;
+        while (next.exists()) {
+            const ChannelId one = next;
+            const ChannelId other = ticket(one).sibling;
+            next = other.exists() ? ticket(other).sibling : other;
+            const ChannelId pair = meld(one, other);
+            ticket(pair).sibling = std::exchange(pairs, pair);
+        }
+        ChannelId root;
+        while (pairs.exists()) root = meld(std::exchange(pairs, ticket(pairs).sibling), root);
+        return root;
+    }
+
+    Partition& partition_;
+    LaneId id_;
+    Lane& lane_;
+};
+
+}  // namespace weir

@@ -1,0 +1,137 @@
+#include "sim/fabric/network.hpp"
+
+#include <algorithm>
+#include <map>
+#include <span>
+#include <tuple>
+
+#include <boost/graph/dijkstra_shortest_paths_no_color_map.hpp>
+#include <boost/property_map/function_property_map.hpp>
+#include <boost/range/iterator_range_core.hpp>
+#include <fmt/format.h>
+
+#include "sim/fabric/link_settings.hpp"
+#include "weir/limits.hpp"
+
+namespace weir {
+namespace {
+
+void copy_wiring(Network& network, const Graph& graph) {
+    network.link_to.assign(network.nodes, network.links);
+    network.source.reserve(network.links);
+    network.target.reserve(network.links);
+    for (const std::uint32_t vertex : boost::make_iterator_range(vertices(graph))) {
+        network.first_link.push_back(static_cast<LinkId>(network.target.size()));
+        for (const auto edge : boost::make_iterator_range(out_edges(vertex, graph))) {
+            const std::uint32_t far_end = target(edge, graph);
+            network.source.push_back(vertex);
+            network.target.push_back(far_end);
+            if (far_end >= network.switches) network.link_to[far_end - network.switches] = edge.idx;
+        }
+    }
+    network.first_link.push_back(network.links);
+    ensure(std::ranges::count(network.link_to, network.links) == 0, "a link leads to every node");
+}
+
+/// By link.
+std::vector<Time> flit_times_of(const SettingsByLink& settings, Bytes flit) {
+    std::vector<Time> times;
+    times.reserve(settings.entry_of.size());
+    for (const std::uint32_t entry : settings.entry_of) {
+        times.push_back(flit_time_at(*settings.entries[entry].bandwidth, flit));
+    }
+    return times;
+}
+
+/// A fast link into a switch stays busy only if its port can hold a packet for each slower output that it
+/// feeds at once. `outputs` is sorted.
+std::uint32_t slower_outputs(Time input, std::span<const Time> outputs) {
+    const auto slower = outputs.end() - std::ranges::upper_bound(outputs, input);
+    if (slower == 0) return 0;
+    return static_cast<std::uint32_t>(std::min<std::int64_t>(slower, (outputs.back() - Time{1}) / input));
+}
+
+void assign_types(Network& network, const SettingsByLink& settings, const NetworkPlan& plan) {
+    const std::vector<Time> flit_times = flit_times_of(settings, plan.units.flit);
+    std::vector<Time> outputs = flit_times;
+    const auto outputs_of = [&](std::uint32_t vertex) {
+        return std::span{outputs.data() + network.first_link[vertex],
+                         outputs.data() + network.first_link[vertex + 1]};
+    };
+    for (SwitchId at = 0; at < network.switches; ++at) std::ranges::sort(outputs_of(at));
+    std::ranges::unique_copy(outputs, std::back_inserter(network.flit_times));
+    std::ranges::sort(network.flit_times);
+    network.flit_times.erase(std::ranges::unique(network.flit_times).begin(), network.flit_times.end());
+    if (network.flit_times.size() > limits::link_speeds) {
+        settings.entries.back().bandwidth->fail(
+            fmt::format("the limit is {} link speeds", limits::link_speeds));
+    }
+
+    std::map<std::tuple<std::uint32_t, Role, std::uint32_t>, std::uint32_t> known;
+    const auto add = [&](LinkId link, Role role, std::uint32_t slower) {
+        const std::uint32_t entry = settings.entry_of[link];
+        const auto [found, is_new] =
+            known.try_emplace({entry, role, slower}, static_cast<std::uint32_t>(known.size()));
+        if (is_new) network.types.push_back(link_type(settings.entries[entry], role, slower, plan, network));
+        network.type_of.push_back(found->second);
+    };
+    network.type_of.reserve(network.links + network.nodes);
+    for (LinkId link = 0; link < network.links; ++link) {
+        if (network.target[link] >= network.switches) {
+            add(link, Role::to_node, 0);
+        } else {
+            add(link, network.source[link] < network.switches ? Role::between_switches : Role::from_node,
+                slower_outputs(flit_times[link], outputs_of(network.target[link])));
+        }
+    }
+    for (NodeId node = 0; node < network.nodes; ++node) add(network.link_from(node), Role::output_buffers, 0);
+}
+
+double hop_picoseconds(const LinkType& type, Flits packet) {
+    return in_picoseconds(type.latency + type.switch_latency + type.allocation_delay +
+                          (type.store_and_forward ? type.flit_time * packet : Time{}));
+}
+
+/// To the place farthest from node 0.
+double farthest_picoseconds(const Network& network, const Graph& graph, Flits packet) {
+    std::vector<double> distances(num_vertices(graph));
+    const auto weights = boost::make_function_property_map<Graph::edge_descriptor>(
+        [&](Graph::edge_descriptor edge) { return hop_picoseconds(network.type(edge.idx), packet); });
+    boost::dijkstra_shortest_paths_no_color_map(graph, network.switches,
+                                                boost::weight_map(weights).distance_map(distances.data()));
+    std::erase(distances, std::numeric_limits<double>::max());
+    return std::ranges::max(distances);
+}
+
+void measure(Network& network, const Graph& graph, const NetworkPlan& plan) {
+    double crossing = farthest_picoseconds(network, graph, plan.largest_packet());
+    for (const LinkType& type : network.types) {
+        network.most_channels = std::max(network.most_channels, type.channels());
+        network.most_lanes = std::max(network.most_lanes, type.lanes_per_network * network.virtual_networks);
+        if (type.role != Role::output_buffers) {
+            network.shortest_latency = std::min(network.shortest_latency, type.latency);
+        }
+        crossing = std::max(crossing, hop_picoseconds(type, plan.largest_packet()));
+        network.longest_service = std::max({network.longest_service, type.flit_time * plan.largest_packet(),
+                                            type.drain ? plan.units.packet / *type.drain : Time{}});
+    }
+    network.crossing_time = rounded_time(crossing + in_picoseconds(plan.units.cycle) * plan.largest_packet());
+}
+
+}  // namespace
+
+Network::Network(const Setting& scenario, const NetworkPlan& plan)
+    : routing(plan.routing),
+      format(plan.format),
+      nodes(plan.topology.nodes()),
+      switches(plan.topology.switches()),
+      links(plan.topology.links()),
+      virtual_networks(plan.virtual_networks),
+      wormhole(scenario["switch"]["switching"].is("wormhole")) {
+    const Graph graph = graph_of(plan.topology);
+    copy_wiring(*this, graph);
+    assign_types(*this, settings_by_link(scenario, graph, *this), plan);
+    measure(*this, graph, plan);
+}
+
+}  // namespace weir

@@ -1,0 +1,111 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "weir/arbiter.hpp"
+#include "weir/flow_control.hpp"
+#include "weir/results.hpp"
+#include "weir/routing.hpp"
+#include "weir/setting.hpp"
+#include "weir/topology.hpp"
+
+namespace weir {
+
+/// A bit for each channel of one link.
+using ChannelMask = std::uint64_t;
+
+enum class Role : std::uint8_t {
+    between_switches,
+    from_node,
+    to_node,
+    /// No link: a node's output buffers, which feed its link as a switch's input port feeds an output.
+    output_buffers,
+};
+
+/// What a link and the port at its far end are like, once defaults and overrides are settled.
+/// A lane is the channels among which a packet may choose: those of one routing class in one virtual network.
+struct LinkType {
+    Time flit_time{};
+    Time latency{};
+    Time switch_latency{};
+    Time allocation_delay{};
+    Time credit_time{};
+    Flits buffer = 0;  ///< Per channel. At a node, per virtual network
+    std::int64_t buffer_to_stay_busy = 0;
+    std::uint32_t channels_per_network = 1;
+    std::uint32_t lanes_per_network = 1;
+    std::uint16_t speed = 0;  ///< Index into Network::flit_times
+    Role role = Role::between_switches;
+    bool store_and_forward = false;
+    std::shared_ptr<const Arbiter> arbiter;
+    std::vector<ChannelMask> channels_of_lane;
+    std::vector<std::uint8_t> lane_of_channel;
+    std::vector<std::uint8_t> network_of_channel;
+    std::optional<Rate> drain;
+
+    [[nodiscard]] std::uint32_t channels() const {
+        return static_cast<std::uint32_t>(lane_of_channel.size());
+    }
+    [[nodiscard]] std::int64_t port_flits() const {
+        return std::int64_t{buffer} *
+               (role == Role::to_node ? channels() / channels_per_network : channels());
+    }
+};
+
+/// What the fabric needs to know of a scenario besides its settings.
+struct NetworkPlan {
+    const Topology& topology;
+    const Routing& routing;
+    const FlowControl& flow_control;
+    Units units;
+    PacketFormat format;
+    std::uint32_t virtual_networks = 1;
+
+    [[nodiscard]] Flits largest_packet() const {
+        return static_cast<Flits>(units.packet.count / units.flit.count);
+    }
+};
+
+/// The wiring and parameters of a fabric. Nothing here changes while it runs.
+/// Vertices are the switches and then the nodes. Inputs are the links and then the nodes' output buffers.
+struct Network {
+    Network(const Setting& scenario, const NetworkPlan& plan);
+
+    [[nodiscard]] LinkId link_from(NodeId node) const { return links - nodes + node; }
+    [[nodiscard]] LinkId output_buffers_of(NodeId node) const { return links + node; }
+    [[nodiscard]] const LinkType& type(LinkId input) const { return types[type_of[input]]; }
+    [[nodiscard]] Site site(std::uint32_t vertex) const {
+        return vertex < switches ? Site{false, vertex} : Site{true, vertex - switches};
+    }
+
+    const Routing& routing;
+    PacketFormat format;
+    NodeId nodes;
+    SwitchId switches;
+    LinkId links;
+    std::uint32_t virtual_networks;
+    bool wormhole;
+
+    std::vector<LinkId> first_link;  ///< By vertex, and one more
+    std::vector<std::uint32_t> source;
+    std::vector<std::uint32_t> target;
+    std::vector<LinkId> link_to;  ///< By node
+    std::vector<std::uint32_t> type_of;
+    std::vector<LinkType> types;
+    std::vector<Time> flit_times;  ///< Each speed in use, fastest first
+
+    std::uint32_t most_channels = 1;
+    std::uint32_t most_lanes = 1;
+    Time shortest_latency = never;
+    /// About how long the largest packet takes to cross the idle network, and to pass its slowest place.
+    Time crossing_time{};
+    Time longest_service{};
+};
+
+/// The time that one flit takes at this bandwidth, refused if whole picoseconds cannot hold it.
+Time flit_time_at(const Setting& bandwidth, Bytes flit);
+
+}  // namespace weir

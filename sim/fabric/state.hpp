@@ -1,0 +1,188 @@
+#pragma once
+
+#include <bit>
+#include <compare>
+#include <cstdint>
+#include <vector>
+
+#include "sim/fabric/network.hpp"
+#include "sim/fabric/packet.hpp"
+
+// Everything that changes while the fabric runs, in flat arrays. A link's Output, Gates and Lanes belong to
+// its sender, and its Input and Channels to its receiver. The two ends learn of each other only through
+// events.
+namespace weir {
+
+/// One of a link's channels, or one of its lanes.
+template <class Of>
+class LinkPart {
+public:
+    constexpr LinkPart() = default;
+    constexpr LinkPart(LinkId link, std::uint32_t index) : bits_(link << index_bits | index) {}
+
+    [[nodiscard]] constexpr LinkId link() const { return bits_ >> index_bits; }
+    [[nodiscard]] constexpr std::uint32_t index() const { return bits_ & ((1U << index_bits) - 1); }
+    [[nodiscard]] constexpr ChannelMask bit() const { return ChannelMask{1} << index(); }
+    [[nodiscard]] constexpr bool exists() const { return bits_ != none; }
+    auto operator<=>(const LinkPart&) const = default;
+
+private:
+    static constexpr unsigned index_bits = 6;
+    static constexpr std::uint32_t none = ~0U;
+
+    std::uint32_t bits_ = none;
+};
+
+using ChannelId = LinkPart<struct Channel>;
+using LaneId = LinkPart<struct Lane>;
+using PartitionId = std::uint16_t;
+
+inline std::uint32_t lowest_channel(ChannelMask mask) {
+    return static_cast<std::uint32_t>(std::countr_zero(mask));
+}
+
+/// The first of `mask` after `last`, going round.
+inline std::uint32_t next_in_turn(ChannelMask mask, std::uint32_t last) {
+    return (last + 1 + lowest_channel(std::rotr(mask, static_cast<int>(last) + 1))) % 64;
+}
+
+/// How far the packet at the front of a channel has come.
+enum class Stage : std::uint8_t {
+    empty,
+    advancing,   ///< The tail before it is still leaving
+    queued,      ///< For a channel of one lane
+    choosing,    ///< Among several lanes
+    allocating,  ///< It has won a channel, and sits out the allocation delay
+    sending,
+    stranded,  ///< It has no route
+};
+
+/// A virtual channel's buffer.
+struct alignas(32) Channel {
+    PacketQueue packets;  ///< Those whose heads are here
+    Time created{};       ///< Of the front packet, whose head may have gone on
+    Flits present = 0;
+    Flits remaining = 0;  ///< Of the front packet, here or still to come
+    ChannelId output;     ///< While queued, the first channel of the lane
+    Stage stage = Stage::empty;
+    bool head_is_here = false;
+    std::uint8_t missed_turns = 0;
+};
+
+/// The sender's view of a channel.
+struct Gate {
+    Flits credits = 0;
+    ChannelId holder;
+    bool starved = false;  ///< Somebody waits for its credits
+};
+
+struct alignas(64) Input {
+    Time busy_until{};
+    Time wake_at{};
+    ChannelMask ready = 0;  ///< Channels that have an output channel, a unit to send and room for it
+    const LinkType* type = nullptr;
+    Time arriving_until{};  ///< When the latest unit is wholly here; kept only where link speeds differ
+    std::uint32_t at = 0;
+    Flits held = 0;
+    Flits peak = 0;
+    std::uint32_t type_index = 0;
+    PartitionId sender = 0;
+    std::uint8_t arriving = 0;
+    std::uint8_t last_sent = 63;
+    bool stirred = false;
+};
+
+struct alignas(64) Output {
+    Time busy_until{};
+    Time busy{};
+    ChannelMask held = 0;
+    ChannelMask starved = 0;
+    const LinkType* type = nullptr;
+    ChannelMask leaving = 0;  ///< The channel whose tail is on its way out until `busy_until`
+    ChannelId bid;
+    LinkId last_winner = ~0U;
+    PartitionId receiver = 0;
+};
+
+/// Time in which a link is idle although a packet waits for room beyond it.
+struct Blocking {
+    Time total{};
+    Time since{};
+};
+
+/// The packets that wait for one of a lane's channels, and whose turn it is.
+struct alignas(32) Lane {
+    std::int64_t last_precedence = 0;
+    std::uint32_t round = 0;
+    ChannelId first;  ///< The root of a heap of Tickets
+    ChannelId last_winner;
+    Flits room = 0;  ///< On a link to a node, whose channels share one buffer
+    std::uint8_t last_channel = 63;
+    bool ranked = false;  ///< A lone waiter needs no Ticket
+    bool stirred = false;
+    bool waking = false;
+    bool starved = false;
+    bool watched = false;  ///< By a packet that is choosing
+};
+
+/// A waiting channel's place in its lane's queue.
+struct Ticket {
+    std::int64_t precedence = 0;
+    std::uint32_t round = 0;
+    ChannelId child;
+    ChannelId sibling;
+};
+
+struct Chooser {
+    std::int64_t precedence = 0;
+    Time since{};
+    ChannelId channel;
+    auto operator<=>(const Chooser&) const = default;
+};
+
+struct NodeState {
+    Time wake_at{};
+    Time drain_until{};
+    std::uint8_t last_drained = 63;
+    bool draining = false;
+    bool stirred = false;
+    bool may_send = false;
+    ChannelMask arrived = 0;  ///< Virtual networks with a packet in their input buffer
+};
+
+/// A node's two FIFOs for one virtual network. The output buffer's packets are in a Channel.
+struct NodeBuffers {
+    PacketQueue input;
+    Flits output_room = 0;
+    Flits leaving = 0;     ///< The size of the packet that is on its way out
+    bool refused = false;  ///< The front of `input` has been drained, and the layer above left it there
+};
+
+struct FabricState {
+    FabricState(const Network& network, PartitionId partitions);
+    /// What the constructor and the Network take together, or a little more.
+    static double bytes_needed(double inputs, double channels_each, double lanes_each);
+
+    [[nodiscard]] std::size_t slot(ChannelId id) const {
+        return std::size_t{id.link()} * channel_stride + id.index();
+    }
+    [[nodiscard]] std::size_t slot(LaneId id) const {
+        return std::size_t{id.link()} * lane_stride + id.index();
+    }
+
+    std::uint32_t channel_stride;
+    std::uint32_t lane_stride;
+    std::vector<PartitionId> owner;  ///< By vertex
+    std::vector<Input> inputs;
+    std::vector<Output> outputs;
+    std::vector<Blocking> blocking;
+    std::vector<Channel> channels;
+    std::vector<Ticket> tickets;
+    std::vector<Gate> gates;
+    std::vector<Lane> lanes;
+    std::vector<std::vector<Chooser>> choosers;  ///< By switch
+    std::vector<NodeState> nodes;
+    std::vector<NodeBuffers> node_buffers;
+};
+
+}  // namespace weir

@@ -1,0 +1,103 @@
+#include "sim/fabric/waits.hpp"
+
+#include "sim/fabric/lane_award.hpp"
+
+namespace weir {
+
+Waits::Waits(const Fabric& fabric)
+    : fabric_(fabric),
+      state_(fabric.state()),
+      returning_(state_.gates.size()),
+      incoming_(state_.gates.size()) {
+    for (const Partition& partition : fabric.partitions()) {
+        partition.calendar.for_each_pending([&](const Event& event) {
+            if (event.kind == Event::Kind::credit) returning_[state_.slot(event.channel)] += event.value;
+            if (event.kind == Event::Kind::body) incoming_[state_.slot(event.channel)] = true;
+        });
+    }
+}
+
+const std::vector<ChannelWait>& Waits::of(ChannelId id) {
+    waits_.clear();
+    if (!add_waits(id)) waits_.clear();
+    return waits_;
+}
+
+Flits Waits::credits_to_come(ChannelId id) const {
+    return state_.gates[state_.slot(id)].credits + returning_[state_.slot(id)];
+}
+
+/// Both `add_` functions return false as soon as they find a way to move.
+bool Waits::add_waits(ChannelId id) {
+    const Channel& channel = state_.channels[state_.slot(id)];
+    const Partition& partition = fabric_.receiver_of(id.link());
+    if (channel.stage == Stage::queued)
+        return add_lane(id, partition.lane_of(channel.output), Choice::committed);
+    if (channel.stage == Stage::choosing) {
+        list_options(partition, id, hops_, options_);
+        return std::ranges::all_of(options_,
+                                   [&](const Option& one) { return add_lane(id, one.lane, Choice::open); });
+    }
+    if (channel.stage != Stage::sending) return false;
+    if (credits_to_come(channel.output) < partition.unit(channel)) {
+        waits_.push_back({channel.output, channel.output, ChannelWait::For::room});
+    } else if (channel.present == 0 && !incoming_[state_.slot(id)]) {
+        waits_.push_back({state_.gates[state_.slot(id)].holder, id, ChannelWait::For::body});
+    }
+    return !waits_.empty();
+}
+
+bool Waits::add_lane(ChannelId id, LaneId lane, Choice choice) {
+    const LinkType& type = fabric_.network().type(lane.link());
+    const auto needs = [&](ChannelId waiter, Choice how) {
+        return room_to_win(type, lane, state_.channels[state_.slot(waiter)].remaining,
+                           fabric_.network().wormhole, how);
+    };
+    // Nobody passes the first in the queue, so that one's need is what counts.
+    const ChannelId first = state_.lanes[state_.slot(lane)].first;
+    const Flits needed = choice == Choice::committed ? needs(first, choice) : needs(id, choice);
+    for (ChannelMask rest = type.channels_of_lane[lane.index()]; rest != 0; rest &= rest - 1) {
+        const ChannelId wanted{lane.link(), lowest_channel(rest)};
+        const ChannelId holder = state_.gates[state_.slot(wanted)].holder;
+        if (holder.exists()) {
+            waits_.push_back({holder, wanted, ChannelWait::For::release});
+        } else if (type.role != Role::to_node && credits_to_come(wanted) < needed) {
+            waits_.push_back({wanted, wanted, ChannelWait::For::room});
+        } else {
+            return false;  // Nodes always consume, however slowly
+        }
+    }
+    return true;
+}
+
+void for_each_wanted_link(const Fabric& fabric, LinkId input, const std::function<void(LinkId)>& visit) {
+    std::vector<Hop> hops;
+    std::vector<Option> options;
+    for (std::uint32_t index = 0; index < fabric.network().type(input).channels(); ++index) {
+        const ChannelId id{input, index};
+        const Channel& channel = fabric.state().channels[fabric.state().slot(id)];
+        if (channel.stage == Stage::choosing) {
+            list_options(fabric.receiver_of(input), id, hops, options);
+            for (const Option& option : options) visit(option.lane.link());
+        } else if (channel.stage != Stage::empty && channel.output.exists()) {
+            visit(channel.output.link());
+        }
+    }
+}
+
+const Packet* front_packet(const Fabric& fabric, ChannelId id) {
+    const FabricState& state = fabric.state();
+    const Channel& channel = state.channels[state.slot(id)];
+    const PacketPool& packets = fabric.receiver_of(id.link()).packets;
+    if (channel.head_is_here) return &packets[channel.packets.front];
+    // Its head is the last to have entered the first channel onward that is not passing it on.
+    for (ChannelId next = channel.output; channel.stage == Stage::sending;) {
+        const Channel& onward = state.channels[state.slot(next)];
+        if (!onward.packets.empty()) return &fabric.receiver_of(next.link()).packets[onward.packets.back];
+        if (onward.stage != Stage::sending) break;
+        next = onward.output;
+    }
+    return nullptr;
+}
+
+}  // namespace weir

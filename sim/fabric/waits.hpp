@@ -1,0 +1,55 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "sim/fabric/fabric.hpp"
+
+namespace weir {
+
+/// One way in which the front of a channel could come to move: if the front of `on` moves first.
+struct ChannelWait {
+    enum class For : std::uint8_t {
+        room,     ///< `wanted` is full, and `on` is that same channel
+        release,  ///< `wanted` is held by the packet at the front of `on`
+        body,     ///< Its own next flit, which is still in `on`
+    };
+
+    ChannelId on;
+    ChannelId wanted;
+    For what = For::room;
+};
+
+/// Says what the fabric's channels wait for, from a look at it between steps. The running fabric keeps
+/// nothing for this.
+class Waits {
+public:
+    explicit Waits(const Fabric& fabric);
+
+    /// Any one of these would do. Nothing if the channel can move, or something already scheduled may free
+    /// it. The list lasts until the next call.
+    const std::vector<ChannelWait>& of(ChannelId id);
+
+private:
+    bool add_waits(ChannelId id);
+    bool add_lane(ChannelId id, LaneId lane, Choice choice);
+    [[nodiscard]] Flits credits_to_come(ChannelId id) const;
+
+    const Fabric& fabric_;
+    const FabricState& state_;
+    std::vector<Flits> returning_;
+    std::vector<bool> incoming_;
+    std::vector<ChannelWait> waits_;
+    std::vector<Hop> hops_;
+    std::vector<Option> options_;
+};
+
+/// Calls `visit` with each link that a packet at the front of this input waits for or is leaving by.
+void for_each_wanted_link(const Fabric& fabric, LinkId input, const std::function<void(LinkId)>& visit);
+
+/// The packet at the front of a channel, wherever its head has got to. Nothing if that is on a link or
+/// delivered.
+const Packet* front_packet(const Fabric& fabric, ChannelId id);
+
+}  // namespace weir

@@ -1,0 +1,208 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <deque>
+#include <span>
+#include <vector>
+
+#include "sim/kernel/sort.hpp"
+#include "weir/units.hpp"
+
+namespace weir {
+
+/// Future events, handed out an instant at a time and in no set order within an instant.
+///
+/// Near events are appended to a ring of buckets, and a bucket is sorted only if it holds several instants.
+/// The few that fall in the open bucket or beyond the ring go to a heap. Empty time costs nothing.
+template <class Event>
+class Calendar {
+public:
+    /// `step` is the shortest delay that is common.
+    explicit Calendar(Time step)
+        : shift_(std::min(widest_shift, static_cast<unsigned>(std::bit_width(ticks(step) >> 1U)))),
+          buckets_(ring_size) {}
+
+    /// `at` is no earlier than the last instant taken.
+    [[gnu::always_inline]] void schedule(Time at, const Event& event) {
+        next_ = std::min(next_, at);
+        const std::uint64_t slot = ticks(at) >> shift_;
+        if (slot - open_slot_ - 1 >= ring_size - 1) [[unlikely]] {
+            push_to_heap(at, event);
+            return;
+        }
+        const std::uint32_t offset = offset_of(at);
+        Bucket& bucket = buckets_[slot % ring_size];
+        if (bucket.cursor == bucket.end) [[unlikely]]
+            extend(slot % ring_size, offset);
+        *bucket.cursor++ = {event, offset};
+        bucket.earliest = std::min(bucket.earliest, offset);
+        bucket.latest = std::max(bucket.latest, offset);
+    }
+
+    /// `never` if nothing is scheduled.
+    [[nodiscard]] Time next() const { return next_; }
+
+    /// Calls `apply` on each event at `next()`. `foresee` is shown events a little before their turn, so that
+    /// what they touch can be fetched from memory meanwhile.
+    template <class Apply, class Foresee>
+    void take(const Apply& apply, const Foresee& foresee) {
+        const Time now = next_;
+        const std::uint32_t offset = offset_of(now);
+        if (const std::uint64_t slot = ticks(now) >> shift_; slot != open_slot_)
+            open(slot, offset, apply, foresee);
+        for (; taken_ < sorted_.size() && sorted_[taken_].offset == offset; ++taken_) {
+            if (taken_ + foresight < sorted_.size()) foresee(sorted_[taken_ + foresight].event);
+            apply(sorted_[taken_].event);
+        }
+        while (!heap_.empty() && heap_.front().at == now) {
+            std::ranges::pop_heap(heap_, std::greater{}, &Timed::at);
+            const Event event = heap_.back().event;
+            heap_.pop_back();
+            apply(event);
+        }
+        next_ = taken_ < sorted_.size() ? time_of(open_slot_, sorted_[taken_].offset) : earliest_in_ring();
+        if (!heap_.empty()) next_ = std::min(next_, heap_.front().at);
+    }
+
+    template <class Visit>
+    void for_each_pending(const Visit& visit) const {
+        for (const Timed& timed : heap_) visit(timed.event);
+        for (const Entry& entry : std::span{sorted_}.subspan(taken_)) visit(entry.event);
+        for (const Bucket& bucket : buckets_) {
+            for (const Chunk* chunk = bucket.first; chunk != nullptr; chunk = chunk->next) {
+                for (const Entry& entry : bucket.entries_of(*chunk)) visit(entry.event);
+            }
+        }
+    }
+
+private:
+    static constexpr unsigned widest_shift = 16;
+    static constexpr std::uint64_t word_bits = 64;
+    static constexpr std::uint64_t ring_size = word_bits * word_bits;
+    static constexpr std::size_t foresight = 8;
+
+    struct Entry {
+        Event event;
+        std::uint32_t offset;
+    };
+
+    struct Timed {
+        Time at;
+        Event event;
+    };
+
+    /// Buckets draw on one pool of these, so memory follows the events pending and not each bucket's peak.
+    struct Chunk {
+        Chunk* next = nullptr;
+        std::array<Entry, 127> entries;
+    };
+
+    struct Bucket {
+        Entry* cursor = nullptr;
+        Entry* end = nullptr;
+        std::uint32_t earliest = 0;
+        std::uint32_t latest = 0;
+        Chunk* first = nullptr;
+        Chunk* last = nullptr;
+
+        [[nodiscard]] std::span<const Entry> entries_of(const Chunk& chunk) const {
+            return {chunk.entries.data(),
+                    &chunk == last ? cursor : chunk.entries.data() + chunk.entries.size()};
+        }
+    };
+
+    static std::uint64_t ticks(Time time) { return static_cast<std::uint64_t>(time.count()); }
+    static std::uint64_t bit(std::uint64_t index) { return std::uint64_t{1} << index % word_bits; }
+    static std::uint64_t lowest(std::uint64_t bits) {
+        return static_cast<std::uint64_t>(std::countr_zero(bits));
+    }
+
+    [[nodiscard]] std::uint32_t offset_of(Time at) const {
+        return static_cast<std::uint32_t>(ticks(at) & (bit(shift_) - 1));
+    }
+
+    [[nodiscard]] Time time_of(std::uint64_t slot, std::uint32_t offset) const {
+        return Time{static_cast<std::int64_t>(slot << shift_ | offset)};
+    }
+
+    [[gnu::noinline]] void push_to_heap(Time at, Event event) {
+        heap_.push_back({at, event});
+        std::ranges::push_heap(heap_, std::greater{}, &Timed::at);
+    }
+
+    [[gnu::noinline]] void extend(std::uint64_t index, std::uint32_t offset) {
+        Chunk* chunk = spare_ != nullptr ? spare_ : &chunks_.emplace_back();
+        spare_ = chunk->next;
+        chunk->next = nullptr;
+        Bucket& bucket = buckets_[index];
+        if (bucket.first == nullptr) {
+            bucket.first = chunk;
+            bucket.earliest = bucket.latest = offset;
+            filled_[index / word_bits] |= bit(index);
+            filled_words_ |= bit(index / word_bits);
+        } else {
+            bucket.last->next = chunk;
+        }
+        bucket.last = chunk;
+        bucket.cursor = chunk->entries.data();
+        bucket.end = bucket.cursor + chunk->entries.size();
+    }
+
+    template <class Apply, class Foresee>
+    void open(std::uint64_t slot, std::uint32_t offset, const Apply& apply, const Foresee& foresee) {
+        open_slot_ = slot;
+        sorted_.clear();
+        taken_ = 0;
+        const std::uint64_t index = slot % ring_size;
+        const Bucket bucket = buckets_[index];
+        if (bucket.first == nullptr) return;
+        buckets_[index] = {};
+        filled_[index / word_bits] &= ~bit(index);
+        if (filled_[index / word_bits] == 0) filled_words_ &= ~bit(index / word_bits);
+
+        const bool all_now = bucket.latest == offset;
+        for (const Chunk* chunk = bucket.first; chunk != nullptr; chunk = chunk->next) {
+            const std::span<const Entry> entries = bucket.entries_of(*chunk);
+            if (!all_now) sorted_.insert(sorted_.end(), entries.begin(), entries.end());
+            for (std::size_t at = 0; all_now && at < entries.size(); ++at) {
+                if (at + foresight < entries.size()) foresee(entries[at + foresight].event);
+                apply(entries[at].event);
+            }
+        }
+        bucket.last->next = spare_;
+        spare_ = bucket.first;
+        if (bucket.earliest != bucket.latest) sort_by_offset(sorted_, scratch_, shift_);
+    }
+
+    [[nodiscard]] Time earliest_in_ring() const {
+        if (filled_words_ == 0) return never;
+        const std::uint64_t from = open_slot_ % ring_size;
+        std::uint64_t word = from / word_bits;
+        std::uint64_t bits = filled_[word] & ~(bit(from) - 1);
+        if (bits == 0) {
+            const std::uint64_t words_after = std::rotr(filled_words_, static_cast<int>(word) + 1);
+            word = (word + 1 + lowest(words_after)) % word_bits;
+            bits = filled_[word];
+        }
+        const std::uint64_t index = word * word_bits + lowest(bits);
+        return time_of(open_slot_ + (index - from) % ring_size, buckets_[index].earliest);
+    }
+
+    unsigned shift_;
+    Time next_ = never;
+    std::uint64_t open_slot_ = 0;
+    std::vector<Bucket> buckets_;
+    std::uint64_t filled_words_ = 0;
+    std::array<std::uint64_t, word_bits> filled_{};
+    std::deque<Chunk> chunks_;
+    Chunk* spare_ = nullptr;
+    std::vector<Entry> sorted_;
+    std::vector<Entry> scratch_;
+    std::size_t taken_ = 0;
+    std::vector<Timed> heap_;
+};
+
+}  // namespace weir

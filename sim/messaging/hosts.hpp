@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <unordered_map>
+#include <vector>
+
+#include "sim/fabric/node_stack.hpp"
+#include "sim/messaging/streams.hpp"
+#include "sim/messaging/tally.hpp"
+
+namespace weir {
+
+/// How far the finite workloads have come. Only the sum over partitions means anything.
+struct FiniteWork {
+    std::int64_t streams_ended = 0;
+    std::int64_t messages_under_way = 0;
+    std::int64_t packets_delivered = 0;
+};
+
+/// The nodes of one partition: they cut messages into packets, put them together again, and keep count.
+class Hosts final : public NodeStack {
+public:
+    Hosts(Streams& streams, const Network& network);
+
+    Time fill(NodeId node, Time now, OutputBuffers& buffers) override;
+    bool take(NodeId node, Time now, const Packet& packet) override;
+
+    /// Until this is first called, the window is the whole run.
+    void open_window(Time start, Time end);
+
+    [[nodiscard]] const std::vector<Tally>& tallies() const { return tallies_; }
+    [[nodiscard]] const std::vector<Receipts>& receipts() const { return receipts_; }
+    [[nodiscard]] const FiniteWork& finite_work() const { return finite_; }
+
+private:
+    /// A message of which some packets have arrived.
+    struct Partial {
+        Journey journey{.injected = never};
+        Time slowest_flit{};
+        std::int64_t flits = 0;
+        Flits first_flits = 0;
+        std::uint32_t packets = 0;
+    };
+
+    Time fill_buffer(Streams::Group& group, std::uint32_t virtual_network, Time now, OutputBuffers& buffers);
+    [[nodiscard]] Packet next_packet(std::uint32_t index) const;
+    void advance(Stream& stream, const Packet& sent, Time now);
+    void record(std::uint32_t workload, Journey journey, bool cold);
+
+    Streams& streams_;
+    const Network& network_;
+    Time window_start_{};
+    Time window_end_ = never;
+    std::vector<Tally> tallies_;
+    std::vector<Receipts> receipts_;
+    FiniteWork finite_;
+    std::unordered_map<std::uint64_t, Partial> partials_;
+};
+
+}  // namespace weir

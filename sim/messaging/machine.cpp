@@ -1,0 +1,98 @@
+#include "sim/messaging/machine.hpp"
+
+#include <algorithm>
+#include <limits>
+
+namespace weir {
+
+Machine::Machine(const Network& network, std::span<const NamedWorkload> workloads, Random random,
+                 std::uint32_t partitions)
+    : streams_(workloads, network),
+      fabric_(network, make_hosts(network, partitions), random),
+      has_finite_work_(
+          std::ranges::any_of(workloads, [](const NamedWorkload& one) { return !one.open_loop; })),
+      finite_streams_(std::ranges::count_if(streams_.all, [&](const Stream& stream) {
+          return !workloads[stream.workload].open_loop && stream.message.due != never;
+      })) {}
+
+std::vector<NodeStack*> Machine::make_hosts(const Network& network, std::uint32_t partitions) {
+    const std::uint32_t most =
+        network.shortest_latency == Time{}
+            ? 1
+            : std::min<std::uint32_t>(network.switches, std::numeric_limits<PartitionId>::max());
+    std::vector<NodeStack*> stacks;
+    while (hosts_.size() < std::clamp(partitions, 1U, most))
+        stacks.push_back(&hosts_.emplace_back(streams_, network));
+    return stacks;
+}
+
+Machine::Pause Machine::advance(Time until, std::int64_t events) {
+    for (std::int64_t handled = 0; handled < events;) {
+        Time step = fabric_.longest_step();
+        if (has_finite_work_) {
+            const FiniteWork work = finite_work();
+            // Once the last packet is out, any instant may be the last, and nothing after it may be counted.
+            if (work.streams_ended == finite_streams_) step = Time{1};
+            if (work.streams_ended == finite_streams_ && work.messages_under_way == 0) {
+                now_ = fabric_.last_event();
+                return Pause::finished;
+            }
+        }
+        const Time next = fabric_.next_event();
+        if (next == never) {
+            now_ = std::max(fabric_.last_event(), reached_);
+            return Pause::idle;
+        }
+        if (next >= until) {
+            skip_to(until);
+            return Pause::reached;
+        }
+        now_ = std::min(until, next + step);
+        handled += fabric_.step(now_);
+        if (fabric_.no_route()) return Pause::no_route;
+    }
+    return Pause::worked;
+}
+
+void Machine::open_window(Time start, Time end) {
+    for (Hosts& hosts : hosts_) hosts.open_window(start, end);
+}
+
+FiniteWork Machine::finite_work() const {
+    FiniteWork sum;
+    for (const Hosts& hosts : hosts_) {
+        sum.streams_ended += hosts.finite_work().streams_ended;
+        sum.messages_under_way += hosts.finite_work().messages_under_way;
+        sum.packets_delivered += hosts.finite_work().packets_delivered;
+    }
+    return sum;
+}
+
+Tally Machine::tally(std::size_t workload) const {
+    Tally sum;
+    for (const Hosts& hosts : hosts_) sum.add(hosts.tallies()[workload]);
+    return sum;
+}
+
+std::int64_t Machine::undelivered_from_window(std::size_t workload) const {
+    std::int64_t messages = 0;
+    for (const Hosts& hosts : hosts_) {
+        const Tally& tally = hosts.tallies()[workload];
+        messages += tally.begun - tally.inside.sums.count - tally.leaving.sums.count;
+    }
+    return messages;
+}
+
+std::vector<Receipts> Machine::receipts() const {
+    std::vector<Receipts> sum(streams_.all.size());
+    for (const Hosts& hosts : hosts_) {
+        for (std::size_t index = 0; index < sum.size(); ++index) {
+            const Receipts& part = hosts.receipts()[index];
+            sum[index] = {sum[index].flits + part.flits, sum[index].payload + part.payload,
+                          sum[index].cold_flits + part.cold_flits, part.workload};
+        }
+    }
+    return sum;
+}
+
+}  // namespace weir

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <deque>
+#include <span>
+#include <vector>
+
+#include "sim/fabric/fabric.hpp"
+#include "sim/messaging/hosts.hpp"
+
+namespace weir {
+
+/// The fabric with its nodes' workloads on top, and the clock that they share. Where it pauses depends only
+/// on simulated time and counts of events, and so is the same however it is partitioned.
+class Machine {
+public:
+    Machine(const Network& network, std::span<const NamedWorkload> workloads, Random random,
+            std::uint32_t partitions);
+
+    enum class Pause : std::uint8_t { reached, worked, idle, finished, no_route };
+
+    /// Handles instants before `until`, and pauses sooner once it has handled about `events` events.
+    Pause advance(Time until, std::int64_t events);
+    /// Moves the clock of an idle machine.
+    void skip_to(Time time) { now_ = reached_ = time; }
+    void open_window(Time start, Time end);
+
+    [[nodiscard]] Time now() const { return now_; }
+    [[nodiscard]] const Network& network() const { return fabric_.network(); }
+    [[nodiscard]] const Fabric& fabric() const { return fabric_; }
+    [[nodiscard]] const Streams& streams() const { return streams_; }
+    Streams& streams() { return streams_; }
+
+    [[nodiscard]] bool has_finite_work() const { return has_finite_work_; }
+    /// These are summed over the partitions.
+    [[nodiscard]] FiniteWork finite_work() const;
+    [[nodiscard]] Tally tally(std::size_t workload) const;
+    [[nodiscard]] std::int64_t undelivered_from_window(std::size_t workload) const;
+    [[nodiscard]] std::vector<Receipts> receipts() const;
+
+private:
+    std::vector<NodeStack*> make_hosts(const Network& network, std::uint32_t partitions);
+
+    Streams streams_;
+    std::deque<Hosts> hosts_;
+    Fabric fabric_;
+    bool has_finite_work_;
+    std::int64_t finite_streams_;
+    Time now_{};
+    Time reached_{};  ///< The clock never goes back past this
+};
+
+}  // namespace weir

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstdint>
+
+#include "sim/kernel/histogram.hpp"
+
+namespace weir {
+
+/// A delivered message's times.
+struct Journey {
+    Time created{};
+    Time injected{};
+    Time delivered{};
+    Time wire{};
+    std::uint32_t hops = 0;
+};
+
+struct JourneySums {
+    void add(const Journey& journey) {
+        ++count;
+        hops += journey.hops;
+        source_wait.add(journey.injected - journey.created);
+        queueing.add(journey.delivered - journey.injected - journey.wire);
+        wire.add(journey.wire);
+    }
+
+    void add(const JourneySums& other) {
+        count += other.count;
+        hops += other.hops;
+        source_wait.add(other.source_wait);
+        queueing.add(other.queueing);
+        wire.add(other.wire);
+    }
+
+    std::int64_t count = 0;
+    std::int64_t hops = 0;
+    TimeSum source_wait;
+    TimeSum queueing;
+    TimeSum wire;
+};
+
+struct Journeys {
+    void add(const Journey& journey) {
+        sums.add(journey);
+        latency.add(journey.delivered - journey.created);
+        network_latency.add(journey.delivered - journey.injected);
+    }
+
+    void add(const Journeys& other) {
+        sums.add(other.sums);
+        latency.add(other.latency);
+        network_latency.add(other.network_latency);
+    }
+
+    JourneySums sums;
+    Histogram latency;
+    Histogram network_latency;
+};
+
+/// One workload's messages around the window, in one partition. Tallies merge by addition.
+struct Tally {
+    void add(const Tally& other) {
+        begun += other.begun;
+        entering.add(other.entering);
+        inside.add(other.inside);
+        leaving.add(other.leaving);
+        cold.add(other.cold);
+        last_delivery = std::max(last_delivery, other.last_delivery);
+    }
+
+    std::int64_t begun = 0;  ///< Made in the window, and at least partly in an output buffer
+    Journeys entering;       ///< Made before the window and delivered in it
+    Journeys inside;
+    Journeys leaving;  ///< Made in the window and delivered after it
+    JourneySums cold;  ///< Delivered in the window, anywhere but to a hot spot
+    Time last_delivery{};
+};
+
+/// What has arrived of one stream since the run began.
+struct Receipts {
+    std::int64_t flits = 0;
+    std::int64_t payload = 0;
+    std::int64_t cold_flits = 0;
+    std::uint32_t workload = 0;
+};
+
+}  // namespace weir

@@ -1,0 +1,195 @@
+#include "sim/report/json.hpp"
+
+#include <cmath>
+
+#include "weir/limits.hpp"
+#include "weir/report.hpp"
+
+namespace weir {
+namespace {
+
+constexpr int format_version = 1;
+
+Json json_of(double number) { return number; }
+Json json_of(std::int64_t number) { return number; }
+Json json_of(Time time) { return in_nanoseconds(time); }
+
+Json json_of(const Distribution& times) {
+    return {{"mean", times.mean}, {"min", times.min},   {"p50", times.p50},
+            {"p99", times.p99},   {"p999", times.p999}, {"max", times.max}};
+}
+
+Json json_of(const LinkUse& link) {
+    return {{"from", link.from.name()},
+            {"to", link.to.name()},
+            {"utilization", link.utilization()},
+            {"blocked", link.share(link.blocked)}};
+}
+
+Json json_of(const Deadlock& deadlock) {
+    Json cycle = Json::array();
+    for (const Wait& wait : deadlock.cycle) {
+        cycle.push_back({{"place", wait.place},
+                         {"holds", wait.holds},
+                         {"wants", wait.wants},
+                         {"sentence", wait.sentence}});
+    }
+    return {{"kind", deadlock.kind},
+            {"cycle", cycle},
+            {"blocked", deadlock.blocked},
+            {"advice", deadlock.advice}};
+}
+
+Json json_of(const LatencySplit& split);
+Json json_of(const HotSpotResults& hot);
+
+template <class Part>
+Json json_of(const std::optional<Part>& part) {
+    return part ? json_of(*part) : Json{};
+}
+
+Json json_of(const LatencySplit& split) {
+    return {{"source_wait", json_of(split.source_wait)}, {"queueing", split.queueing}, {"wire", split.wire}};
+}
+
+Json json_of(const HotSpotResults& hot) {
+    return {{"node", hot.node},
+            {"bound", hot.bound},
+            {"cold_offered", hot.cold_offered},
+            {"cold_accepted", hot.cold_accepted},
+            {"cold_network_latency_ns", json_of(hot.cold_network_latency_ns)},
+            {"cold_wire_ns", json_of(hot.cold_wire_ns)}};
+}
+
+Json json_of(const WorkloadResults& workload) {
+    return {{"senders", workload.senders},
+            {"messages", workload.messages},
+            {"unfinished", json_of(workload.unfinished)},
+            {"offered", workload.offered},
+            {"accepted", workload.accepted},
+            {"goodput", workload.goodput},
+            {"saturated", workload.saturated},
+            {"saturated_senders", workload.saturated_senders},
+            {"source_accepted", {{"min", workload.least_accepted}, {"max", workload.most_accepted}}},
+            {"fairness", json_of(workload.fairness)},
+            {"latency_ns", json_of(workload.latency)},
+            {"network_latency_ns", json_of(workload.network_latency)},
+            {"latency_split_ns", json_of(workload.split)},
+            {"hops", json_of(workload.hops)},
+            {"finish_ns", json_of(workload.finish)},
+            {"hot_spot", json_of(workload.hot_spot)}};
+}
+
+Json congestion_json(const std::optional<CongestionTree>& found) {
+    const CongestionTree tree = found.value_or(CongestionTree{});
+    return {{"links", tree.links},
+            {"depth", tree.depth},
+            {"senders", tree.senders},
+            {"root", found ? json_of(tree.root) : Json{}}};
+}
+
+/// For names that are known to differ. Adding them by key would search all the earlier ones each time.
+void append(Json& object, const std::string& key, Json value) {
+    object.get_ref<Json::object_t&>().emplace_back(key, std::move(value));
+}
+
+}  // namespace
+
+std::string_view version() { return WEIR_VERSION; }
+
+std::string_view name_of(Outcome outcome) {
+    switch (outcome) {
+        case Outcome::deadlock:
+            return "deadlock";
+        case Outcome::unroutable:
+            return "unroutable";
+        case Outcome::time_limit:
+            return "time_limit";
+        case Outcome::completed:
+            break;
+    }
+    return "completed";
+}
+
+Json json_heading() { return {{"format", format_version}, {"version", version()}}; }
+
+Json json_of(const Results& results) {
+    Json workloads = Json::object();
+    for (const WorkloadResults& workload : results.workloads)
+        append(workloads, workload.name, json_of(workload));
+    const PacketCounts& packets = results.packets;
+    const BufferCosts& buffers = results.buffers;
+    const Performance& performance = results.performance;
+    Json json = json_heading();
+    json.update({
+        {"outcome", name_of(results.outcome)},
+        {"reason", results.reason},
+        {"cause", results.cause.empty() ? Json{} : Json(results.cause)},
+        {"warnings", results.warnings},
+        {"nodes", results.nodes},
+        {"switches", results.switches},
+        {"virtual_networks", results.virtual_networks},
+        {"virtual_channels", results.virtual_channels},
+        {"cycle_ns", json_of(results.cycle)},
+        {"time_ns", json_of(results.time)},
+        {"window", {{"start_ns", json_of(results.window_start)}, {"end_ns", json_of(results.window_end)}}},
+        {"packets",
+         {{"injected", packets.injected},
+          {"delivered", packets.delivered},
+          {"dropped", packets.dropped},
+          {"in_flight", packets.in_flight}}},
+        {"buffers",
+         {{"total_bytes", buffers.total.count},
+          {"port_bytes", buffers.port.count},
+          {"headroom_bytes", buffers.headroom.count},
+          {"peak_bytes", buffers.peak.count}}},
+        {"bottleneck", json_of(results.bottleneck)},
+        {"congestion", congestion_json(results.congestion)},
+        {"deadlock", json_of(results.deadlock)},
+        {"workloads", workloads},
+        {"performance",
+         {{"wall_s", performance.wall_s},
+          {"packet_hops", performance.packet_hops},
+          {"flit_hops", performance.flit_hops}}},
+    });
+    return json;
+}
+
+Json json_of(const Setting& setting) {
+    Json json;
+    switch (setting.form) {
+        case Setting::Form::null:
+            break;
+        case Setting::Form::flag:
+            return setting.flag();
+        case Setting::Form::number:
+            if (std::abs(setting.number()) <= limits::whole_number &&
+                std::floor(setting.number()) == setting.number()) {
+                return setting.integer();
+            }
+            return setting.number();
+        case Setting::Form::text:
+            return setting.text;
+        case Setting::Form::list:
+            json = Json::array();
+            for (const Setting& item : setting.items) json.push_back(json_of(item));
+            break;
+        case Setting::Form::map:
+            json = Json::object();
+            for (const Setting& item : setting.items) append(json, item.key, json_of(item));
+            break;
+    }
+    return json;
+}
+
+std::string text_of(const Json& json, int indent) {
+    return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+std::string json_text(const Scenario& scenario, const Results& results) {
+    Json json = json_of(results);
+    json["scenario"] = json_of(scenario.settings());
+    return text_of(json) + '\n';
+}
+
+}  // namespace weir

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+
+#include <nlohmann/json.hpp>
+
+#include "weir/results.hpp"
+#include "weir/setting.hpp"
+
+namespace weir {
+
+using Json = nlohmann::ordered_json;
+
+/// The keys that every JSON result starts with.
+Json json_heading();
+/// All but the scenario.
+Json json_of(const Results& results);
+Json json_of(const Setting& setting);
+std::string text_of(const Json& json, int indent = 2);
+
+}  // namespace weir

@@ -1,0 +1,151 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "sim/kernel/wording.hpp"
+#include "sim/report/layout.hpp"
+#include "weir/report.hpp"
+
+namespace weir {
+namespace {
+
+constexpr std::size_t indent = 14;
+
+std::string row(std::string_view label, std::string_view text) { return labelled(label, indent, text); }
+
+std::string verdict(const Results& results) {
+    if (results.deadlock) {
+        return fmt::format("{} deadlock, found at {}. {}", results.deadlock->kind, spoken(results.time),
+                           results.reason);
+    }
+    if (results.outcome != Outcome::completed)
+        return fmt::format("{}. {}", name_of(results.outcome), results.reason);
+    std::vector<std::string> saturated;
+    bool any_finite = false;
+    for (const WorkloadResults& workload : results.workloads) {
+        if (workload.saturated) saturated.push_back(workload.name);
+        any_finite = any_finite || workload.finite;
+    }
+    const std::string completed = any_finite ? "completed in " + spoken(results.time) : "completed";
+    if (saturated.empty())
+        return completed + (any_finite ? "." : ", and the network carries all that is offered.");
+    return fmt::format("{}, but {} {} saturated: the network carries less than is offered.", completed,
+                       fmt::join(saturated, ", "), saturated.size() == 1 ? "is" : "are");
+}
+
+std::string cycle_rows(const Deadlock& deadlock) {
+    constexpr std::size_t most_shown = 24;
+    std::string rows;
+    for (std::size_t step = 0; step < deadlock.cycle.size(); ++step) {
+        if (step < most_shown - 1 || step + 1 == deadlock.cycle.size()) {
+            rows += row(fmt::format("{:<9}{:>3}.", step == 0 ? "Cycle" : "", step + 1),
+                        deadlock.cycle[step].sentence);
+        } else if (step == most_shown - 1) {
+            rows += row(
+                "", fmt::format("... {} more, which --json lists ...", deadlock.cycle.size() - most_shown));
+        }
+    }
+    rows += row("", fmt::format("That is back at 1. Stuck behind the cycle: {}.",
+                                counted(deadlock.blocked, "more buffer")));
+    return rows + row("Cure", deadlock.advice);
+}
+
+std::string spread(const Distribution& times) {
+    return fmt::format("mean {}, p50 {}, p99 {}, p99.9 {}, max {}", spoken_ns(times.mean),
+                       spoken_ns(times.p50), spoken_ns(times.p99), spoken_ns(times.p999),
+                       spoken_ns(times.max));
+}
+
+std::string latency_rows(const WorkloadResults& workload) {
+    if (!workload.network_latency || !workload.split) return "";
+    std::string rows = workload.latency
+                           ? row("  latency", spread(*workload.latency))
+                           : row("  latency", "has no bound, because the wait at the sources keeps growing") +
+                                 row("  in network", spread(*workload.network_latency));
+    const LatencySplit& split = *workload.split;
+    return rows +
+           row("  of which",
+               fmt::format("{}{} queueing, {} on the wire through {:.3g} switches",
+                           split.source_wait ? spoken_ns(*split.source_wait) + " at the source, " : "",
+                           spoken_ns(split.queueing), spoken_ns(split.wire), workload.hops.value_or(0)));
+}
+
+std::string hot_spot_rows(const HotSpotResults& hot, double accepted) {
+    const std::string formula = hot.all_send ? "1/(1+h(N-1))" : "that its one link sets";
+    std::string rows =
+        row("  hot spot",
+            fmt::format("accepted {} against the bound {} = {}, with N = {} sending h = {} to node {}",
+                        percent(accepted), formula, percent(hot.bound), grouped(hot.senders),
+                        percent(hot.fraction), hot.node));
+    if (!hot.cold_network_latency_ns || !hot.cold_wire_ns) return rows;
+    return rows +
+           row("  bystanders",
+               fmt::format(
+                   "traffic that never goes to node {} offers {} and gets {}. It takes {} to cross the "
+                   "network, {:.1f} times the {} that it would take alone",
+                   hot.node, percent(hot.cold_offered), percent(hot.cold_accepted),
+                   spoken_ns(*hot.cold_network_latency_ns), *hot.cold_network_latency_ns / *hot.cold_wire_ns,
+                   spoken_ns(*hot.cold_wire_ns)));
+}
+
+std::string workload_rows(const WorkloadResults& workload) {
+    std::string heading = fmt::format("{}: {} from {}", workload.name, counted(workload.messages, "message"),
+                                      counted(workload.senders, "sender"));
+    if (workload.finish) heading += ", done at " + spoken(*workload.finish);
+    if (workload.unfinished > 0)
+        heading += fmt::format(", {} unfinished", grouped(workload.unfinished.value_or(0)));
+    std::string rows = "\n" + row("Workload", heading);
+    if (!workload.finite) {
+        rows += row("  load", fmt::format("offered {}, accepted {} of each sender's link",
+                                          percent(workload.offered), percent(workload.accepted)));
+    }
+    if (workload.hot_spot) rows += hot_spot_rows(*workload.hot_spot, workload.accepted);
+    if (!workload.finite && workload.senders > 1 && workload.fairness) {
+        std::string senders = fmt::format("get {} to {}, fairness {:.3f}", percent(workload.least_accepted),
+                                          percent(workload.most_accepted), *workload.fairness);
+        if (workload.saturated_senders > 0)
+            senders += fmt::format("; falling behind: {}", grouped(workload.saturated_senders));
+        rows += row("  senders", senders);
+    }
+    return rows + latency_rows(workload);
+}
+
+std::string network_rows(const Results& results) {
+    const LinkUse& busiest = results.bottleneck;
+    return "\n" +
+           row("Busiest link", fmt::format("{} to {}, {} busy", busiest.from.name(), busiest.to.name(),
+                                           percent(busiest.utilization()))) +
+           row("Buffers",
+               fmt::format("{} a port, {} in all; the fullest port held {}", spoken(results.buffers.port),
+                           spoken(results.buffers.total), spoken(results.buffers.peak))) +
+           row("Window",
+               fmt::format("{} to {} of {} simulated; {} in {:.2f} s", spoken(results.window_start),
+                           spoken(results.window_end), spoken(results.time),
+                           counted(results.performance.flit_hops, "flit-hop"), results.performance.wall_s));
+}
+
+}  // namespace
+
+std::string status_line(const Progress& progress) {
+    const std::string goal = progress.phase_end == never ? "" : " of " + spoken(progress.phase_end);
+    return fmt::format("{}: at {}{}, {} delivered", progress.phase, spoken(progress.now), goal,
+                       counted(progress.packets_delivered, "packet"));
+}
+
+std::string summary(const Scenario& scenario, const Results& results) {
+    const Setting& settings = scenario.settings();
+    std::string text;
+    if (const Setting* title = settings.find("title")) text += labelled("", 0, title->text) + "\n";
+    text += row(
+        "Network",
+        fmt::format("{} on a {} of {}; {} routing, {}, {}", counted(results.nodes, "node"),
+                    settings["topology"].kind(), counted(results.switches, "switch"),
+                    settings["routing"].kind(), settings["switch"]["switching"].text,
+                    counted(std::int64_t{results.virtual_channels} * results.virtual_networks, "channel")));
+    text += row("Verdict", verdict(results));
+    if (!results.cause.empty()) text += row("Cause", results.cause);
+    if (results.deadlock) text += cycle_rows(*results.deadlock);
+    for (const WorkloadResults& workload : results.workloads) text += workload_rows(workload);
+    return text + network_rows(results);
+}
+
+}  // namespace weir

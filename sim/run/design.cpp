@@ -1,0 +1,146 @@
+#include "sim/run/design.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "sim/fabric/state.hpp"
+#include "sim/kernel/memory.hpp"
+#include "sim/kernel/wording.hpp"
+#include "weir/limits.hpp"
+#include "weir/registry.hpp"
+
+namespace weir {
+namespace {
+
+/// These sizes define the units `flit` and `packet`, so they cannot be given in them.
+Bytes defining_size(const Setting& size, const Units& units, bool may_use_flits) {
+    constexpr std::int64_t largest = std::int64_t{1} << 30;
+    if (size.scale == Setting::Scale::packets || (size.scale == Setting::Scale::flits && !may_use_flits)) {
+        size.fail(fmt::format("write this in bytes{}", may_use_flits ? " or flits" : ""));
+    }
+    const Bytes bytes = size.size(units);
+    if (bytes.count > largest) size.fail("is past the limit of 1 GiB");
+    return bytes;
+}
+
+PacketFormat packet_format(const Setting& packet) {
+    const Units units{defining_size(packet["flit"], {}, false), {}};
+    return {units.flit, defining_size(packet["payload"], units, true),
+            defining_size(packet["header"], units, true)};
+}
+
+/// Adds up what a run will allocate, as each part of that becomes known, and refuses it before it is
+/// allocated.
+class MemoryBudget {
+public:
+    MemoryBudget(const Setting& scenario, const Topology& topology, std::uint32_t networks)
+        : scenario_(scenario), topology_(topology), networks_(networks) {
+        count_channels(scenario.find("switch"));
+        if (const Setting* overrides = scenario.find("overrides")) {
+            for (const Setting& change : overrides->items) count_channels(change.find("switch"));
+        }
+        check(scenario["topology"]);
+    }
+
+    void add_classes(std::uint32_t classes) {
+        classes_ = classes;
+        check(scenario_["topology"]);
+    }
+
+    void add_streams(const Setting& workload, std::size_t streams) {
+        streams_ += static_cast<double>(streams);
+        check(workload);
+    }
+
+private:
+    void count_channels(const Setting* section) {
+        const Setting* channels = section != nullptr ? section->find("virtual_channels") : nullptr;
+        if (channels != nullptr) channels_ = std::max(channels_, channels->integer<std::uint32_t>());
+    }
+
+    void check(const Setting& blamed) const {
+        constexpr double bytes_a_stream = 360;
+        constexpr double bytes_a_node = 200;
+        const double inputs = topology_.links() + topology_.nodes();
+        const double needed = FabricState::bytes_needed(inputs, networks_ * std::max(channels_, classes_),
+                                                        networks_ * classes_) +
+                              streams_ * bytes_a_stream + topology_.nodes() * bytes_a_node;
+        if (needed <= available_) return;
+        blamed.fail(
+            fmt::format("{} with {} need about {} of memory, and there is {}. Use fewer nodes, channels or "
+                        "workloads",
+                        counted(topology_.nodes(), "node"), counted(topology_.links(), "link"),
+                        spoken(Bytes{static_cast<std::int64_t>(needed)}),
+                        spoken(Bytes{static_cast<std::int64_t>(available_)})));
+    }
+
+    const Setting& scenario_;
+    const Topology& topology_;
+    std::uint32_t networks_;
+    std::uint32_t channels_ = 1;
+    std::uint32_t classes_ = 1;
+    double streams_ = 0;
+    double available_ = memory_available();
+};
+
+Bytes largest_packet(const std::vector<NamedWorkload>& workloads, const PacketFormat& format,
+                     const Setting& packet) {
+    Bytes message;
+    for (const NamedWorkload& workload : workloads)
+        message = std::max(message, workload.model->largest_message());
+    const std::int64_t flits = format.packet_flits(std::min(message, format.payload));
+    if (flits > limits::packet_flits) {
+        packet.fail(
+            fmt::format("a packet would be {} flits, and the limit is {}", flits, limits::packet_flits));
+    }
+    return {flits * format.flit.count};
+}
+
+void warn_of_folded_classes(Design& design, const Setting& routing) {
+    std::uint32_t fewest = design.routing->classes();
+    for (const LinkType& type : design.network->types) {
+        if (type.role == Role::between_switches) fewest = std::min(fewest, type.channels_per_network);
+    }
+    if (fewest == design.routing->classes()) return;
+    design.warnings.push_back(fmt::format("{} routing needs {} here and has {}, so it may deadlock.",
+                                          routing.kind(),
+                                          counted(design.routing->classes(), "virtual channel"), fewest));
+}
+
+}  // namespace
+
+Design::Design(const Scenario& scenario)
+    : random(scenario.settings()["run"]["seed"].integer<std::uint64_t>()),
+      topology(make_model<Topology>(scenario.settings()["topology"])) {
+    const Setting& settings = scenario.settings();
+    const PacketFormat format = packet_format(settings["packet"]);
+    // Until the workloads are known, and so in their sizes, a packet is one full payload.
+    units = {format.flit, format.payload, flit_time_at(settings["link"]["bandwidth"], format.flit)};
+
+    const VirtualNetworks networks{settings};
+    MemoryBudget budget{settings, *topology, networks.count};
+    routing = make_model<Routing>(settings["routing"], {*topology});
+    budget.add_classes(routing->classes());
+
+    for (const Setting& setting : settings["workloads"].items) {
+        if (setting.key.empty() || setting.key.find('.') != std::string::npos) {
+            setting.fail(
+                "a workload's name cannot be empty or hold a dot, because results are named by dotted paths");
+        }
+        auto model = make_model<Workload>(
+            setting, {*topology, units, format, random.stream("workload").stream(setting.key)});
+        budget.add_streams(setting, model->senders().size());
+        const std::optional<OpenLoop> open_loop = model->open_loop();
+        workloads.push_back(
+            {setting.key, std::move(model), open_loop, networks.of_workload[workloads.size()]});
+    }
+    units.packet = largest_packet(workloads, format, settings["packet"]);
+
+    const auto flow_control = make_model<FlowControl>(settings["flow_control"], units);
+    network = std::make_unique<Network>(
+        settings, NetworkPlan{*topology, *routing, *flow_control, units, format, networks.count});
+    warn_of_folded_classes(*this, settings["routing"]);
+}
+
+}  // namespace weir

@@ -1,0 +1,118 @@
+#include "sim/run/driver.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "sim/analysis/deadlock.hpp"
+#include "sim/kernel/wording.hpp"
+
+namespace weir {
+
+Driver::Driver(Machine& machine, Time limit, const RunOptions& options)
+    : machine_(machine), limit_(limit), options_(options) {}
+
+void Driver::begin_phase(std::string_view name, Time expected_end) {
+    progress_.phase = name;
+    progress_.phase_end = expected_end;
+}
+
+bool Driver::run_to(Time time, const std::function<void()>& on_pause) {
+    constexpr std::int64_t fewest_events = 128;
+    constexpr std::int64_t most_events = 200'000;
+    // What happens at the limit itself still counts.
+    const Time until = std::min(time, std::min(limit_, end_of_time) + Time{1});
+    while (!ending_) {
+        const Machine::Pause pause =
+            machine_.advance(until, std::clamp(events_ / 4, fewest_events, most_events));
+        const FabricCounts counts = machine_.fabric().counts();
+        events_ = counts.events;
+        if (options_.audit) audit(machine_.fabric());
+        if (ends_at(pause, time)) break;
+        progress_.now = machine_.now();
+        progress_.packets_delivered = counts.delivered;
+        if (options_.on_progress) options_.on_progress(progress_);
+        if (pause != Machine::Pause::worked) return true;
+        if (on_pause) on_pause();
+    }
+    return false;
+}
+
+bool Driver::ends_at(Machine::Pause pause, Time time) {
+    if (pause == Machine::Pause::finished) return end(Outcome::completed, "Every finite workload is done.");
+    if (const std::optional<NoRoute>& no_route = machine_.fabric().no_route()) {
+        return end(Outcome::unroutable, fmt::format("The routing finds no way from switch {} to node {}.",
+                                                    no_route->where, no_route->destination));
+    }
+    if (pause == Machine::Pause::worked) {
+        // A look costs about an event for each channel, so looks stay a small part of the run.
+        const std::int64_t between_looks =
+            std::max(16 * std::ssize(machine_.fabric().state().channels), events_ / 8);
+        return (events_ - events_at_last_look_ >= between_looks && is_deadlocked()) || is_starved();
+    }
+    const Time limit = std::min(limit_, end_of_time);
+    if ((pause == Machine::Pause::idle || time > limit) && is_deadlocked()) return true;
+    ensure(pause != Machine::Pause::idle ||
+               (!machine_.has_finite_work() && machine_.fabric().packets_in_flight() == 0),
+           "a run with work left has something scheduled, or a deadlock");
+    machine_.skip_to(std::min(time, limit));
+    if (time <= limit) return false;
+    return end(Outcome::time_limit,
+               fmt::format("It reached {} ({}) while {}.",
+                           limit == limit_ ? "run.limit" : "the most time that a run may take", spoken(limit),
+                           progress_.phase));
+}
+
+bool Driver::is_deadlocked() {
+    events_at_last_look_ = events_;
+    std::optional<Deadlock> deadlock = find_deadlock(machine_);
+    if (!deadlock) return false;
+    std::string reason = fmt::format("{} wait for each other in a cycle, and can never move again.",
+                                     counted(std::ssize(deadlock->cycle), "buffer"));
+    ending_ = {Outcome::deadlock, std::move(reason), std::move(deadlock)};
+    return true;
+}
+
+/// Endless traffic can keep a finite workload out for good, as under the priority arbiter. That is no
+/// deadlock, and nothing can prove it, so it ends as a limit on time that the user can replace.
+bool Driver::is_starved() {
+    constexpr std::int64_t events_of_patience = 100'000'000;
+    constexpr double crossings_of_patience = 10'000;
+    if (!machine_.has_finite_work() || limit_ != never) return false;
+    const FiniteWork work = machine_.finite_work();
+    const Streams& streams = machine_.streams();
+    const auto is_due = [&](const Stream& stream) {
+        return !streams.workloads[stream.workload].open_loop && stream.message.due <= machine_.now();
+    };
+    if (work.packets_delivered != last_headway_.packets ||
+        (work.messages_under_way == 0 && std::ranges::none_of(streams.all, is_due))) {
+        last_headway_ = {work.packets_delivered, events_, machine_.now()};
+    }
+    const Time stalled = machine_.now() - last_headway_.time;
+    const Network& network = machine_.network();
+    if (events_ - last_headway_.events < events_of_patience ||
+        in_picoseconds(stalled) <
+            crossings_of_patience * in_picoseconds(network.crossing_time + network.longest_service)) {
+        return false;
+    }
+    return is_deadlocked() ||
+           end(Outcome::time_limit, fmt::format("No packet of a finite workload has arrived for {} while "
+                                                "other traffic flows, so that traffic "
+                                                "seems to starve it. To wait longer, set run.limit.",
+                                                spoken(stalled)));
+}
+
+bool Driver::end(Outcome outcome, std::string reason) {
+    // Open-loop traffic may have deadlocked in a corner since the last look.
+    if (outcome == Outcome::completed && is_deadlocked()) return true;
+    ending_ = {outcome, std::move(reason)};
+    return true;
+}
+
+Ending Driver::finish(std::string reason) {
+    if (!ending_) end(Outcome::completed, std::move(reason));
+    return ending_.value();
+}
+
+}  // namespace weir

@@ -1,0 +1,166 @@
+#include "weir/run.hpp"
+
+#include <algorithm>
+#include <chrono>
+
+#include <fmt/format.h>
+
+#include "sim/analysis/window.hpp"
+#include "sim/kernel/wording.hpp"
+#include "sim/run/design.hpp"
+#include "sim/run/warm_up.hpp"
+
+namespace weir {
+namespace {
+
+Time time_or_never(const Setting& setting, const Units& units) {
+    return setting.is("auto") || setting.is("none") ? never : setting.time(units);
+}
+
+class Run {
+public:
+    Run(const Scenario& scenario, const RunOptions& options)
+        : options_(options),
+          design_(scenario),
+          warm_up_(time_or_never(scenario.settings()["run"]["warmup"], design_.units)),
+          measure_(time_or_never(scenario.settings()["run"]["measure"], design_.units)),
+          machine_(*design_.network, design_.workloads, design_.random.stream("fabric"), options.partitions),
+          driver_(machine_, time_or_never(scenario.settings()["run"]["limit"], design_.units), options),
+          // A run that ends while it warms up is measured from its start.
+          window_(std::make_unique<Window>(machine_, never)) {}
+
+    Results to_end() {
+        for (const std::string& warning : design_.warnings) warn(warning);
+        if (machine_.has_finite_work()) {
+            run_finite();
+        } else {
+            run_open_loop();
+        }
+        Ending ending = driver_.finish("The window is over.");
+        results_.outcome = ending.outcome;
+        results_.reason = std::move(ending.reason);
+        results_.deadlock = std::move(ending.deadlock);
+        window_->report(results_, options_.list_links);
+        add_totals();
+        for (const WorkloadResults& workload : results_.workloads) warn_of_gaps(workload);
+        return std::move(results_);
+    }
+
+private:
+    void warn(const std::string& warning) {
+        results_.warnings.push_back(warning);
+        if (options_.on_warning) options_.on_warning(warning);
+    }
+
+    void run_finite() {
+        if (warm_up_ != never || measure_ != never) {
+            warn(
+                "run.warmup and run.measure play no part: with a finite workload, the whole run is the "
+                "window.");
+        }
+        const bool has_open_loop =
+            std::ranges::any_of(design_.workloads, [](auto& one) { return one.open_loop.has_value(); });
+        // Over a shorter period, a few packets in a row would look like a jam.
+        const Time shortest_period =
+            rounded_time(16 * in_picoseconds(design_.units.cycle) *
+                         static_cast<double>(design_.units.packet.count / design_.units.flit.count));
+        std::int64_t events_at_look = 0;
+        driver_.begin_phase("running");
+        driver_.run_to(never, [&] {
+            if (has_open_loop) window_->note_progress();
+            const std::int64_t events = machine_.fabric().counts().events;
+            const std::int64_t between_looks =
+                std::min(std::int64_t{64} * design_.network->links, events / 4);
+            if (events - events_at_look < between_looks) return;
+            if (machine_.now() - window_->last_congestion_look() < shortest_period) return;
+            events_at_look = events;
+            window_->look_for_congestion();
+        });
+    }
+
+    void run_open_loop() {
+        constexpr int looks = 8;
+        const Time length = warm_up();
+        if (driver_.has_ended()) return;
+        const Time start = machine_.now();
+        window_.reset();
+        window_ = std::make_unique<Window>(machine_, start + length);
+        driver_.begin_phase("measuring", start + length);
+        for (int look = 1; look <= looks; ++look) {
+            if (!driver_.run_to(start + length * look / looks)) return;
+            if (look == looks / 2) window_->note_middle();
+            window_->look_for_congestion();
+        }
+        window_->close();
+
+        const Time end = start + 2 * length;
+        driver_.begin_phase("draining", end);
+        const Time step = std::max(design_.network->crossing_time / 2, Time{1});
+        while (machine_.now() < end && window_->has_messages_out()) {
+            const Time waited = machine_.now() - start - length;
+            if (!driver_.run_to(std::min(end, machine_.now() + std::max(step, waited / 8)))) return;
+        }
+    }
+
+    /// Returns the length of the window that should follow.
+    Time warm_up() {
+        driver_.begin_phase("warming up", warm_up_);
+        WarmUp automatic{driver_};
+        if (warm_up_ != never) {
+            driver_.run_to(warm_up_);
+        } else if (!automatic.run_until_steady()) {
+            warn(fmt::format("the network was still changing after a warm-up of {}. Set a longer run.warmup.",
+                             spoken(machine_.now())));
+        }
+        return measure_ != never ? measure_ : automatic.window_length();
+    }
+
+    void add_totals() {
+        const Network& network = *design_.network;
+        const FabricCounts counts = machine_.fabric().counts();
+        results_.nodes = network.nodes;
+        results_.switches = network.switches;
+        results_.virtual_networks = network.virtual_networks;
+        results_.virtual_channels = network.most_channels / network.virtual_networks;
+        results_.cycle = design_.units.cycle;
+        results_.time = machine_.now();
+        results_.packets = {.injected = counts.injected,
+                            .delivered = counts.delivered,
+                            .in_flight = machine_.fabric().packets_in_flight()};
+        ensure(counts.injected == counts.delivered + results_.packets.in_flight, "packets are conserved");
+        results_.performance.packet_hops = counts.packet_hops;
+        results_.performance.flit_hops = counts.flit_hops;
+    }
+
+    void warn_of_gaps(const WorkloadResults& workload) {
+        if (results_.outcome != Outcome::completed || workload.finite) return;
+        if (workload.messages == 0) {
+            warn(fmt::format("no message of {} arrived in the window, from {} to {}.", workload.name,
+                             spoken(results_.window_start), spoken(results_.window_end)));
+        } else if (workload.unfinished > 0 && !machine_.has_finite_work()) {
+            warn(fmt::format("the latencies of {} leave out {} that never arrived. Lengthen run.measure.",
+                             workload.name, counted(workload.unfinished.value_or(0), "message")));
+        }
+    }
+
+    const RunOptions& options_;
+    Design design_;
+    Time warm_up_;
+    Time measure_;
+    Machine machine_;
+    Driver driver_;
+    std::unique_ptr<Window> window_;
+    Results results_;
+};
+
+}  // namespace
+
+Results run(const Scenario& scenario, const RunOptions& options) {
+    const auto start = std::chrono::steady_clock::now();
+    Results results = Run{scenario, options}.to_end();
+    results.performance.wall_s =
+        std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    return results;
+}
+
+}  // namespace weir

@@ -1,0 +1,154 @@
+#include "sim/run/warm_up.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+#include "sim/analysis/link_period.hpp"
+
+namespace weir {
+namespace {
+
+constexpr double deviations = 3;
+constexpr double infinite = std::numeric_limits<double>::infinity();
+
+/// Two significant digits, which a person can read and type back.
+Time tidy(double picoseconds) {
+    const double step = std::pow(10, std::floor(std::log10(picoseconds)) - 1);
+    return std::clamp(rounded_time(std::ceil(picoseconds / step) * step), Time{1}, longest_time);
+}
+
+}  // namespace
+
+WarmUp::WarmUp(Driver& driver) : driver_(driver), machine_(driver.machine()), recent_(pulse()) {
+    for (const NamedWorkload& workload : machine_.streams().workloads) {
+        const OpenLoop& demand = demands_.emplace_back(workload.open_loop.value_or(OpenLoop{}));
+        first_start_ = std::min(first_start_, demand.start);
+        last_start_ = std::max(last_start_, demand.start);
+        if (demand.stop != never) last_stop_ = std::max(last_stop_, demand.stop);
+    }
+    offered_rates_.resize(demands_.size());
+    for (const Stream& stream : machine_.streams().all) {
+        offered_rates_[stream.workload] += demands_[stream.workload].load / in_picoseconds(stream.flit_time);
+    }
+}
+
+/// Long enough for packets to cross the network a few times, and for the busiest workload to be more than
+/// noise.
+Time WarmUp::first_period() const {
+    constexpr double clumps = 1000;
+    constexpr double most_flits = 2e6;
+    double enough_traffic = infinite;
+    double slowest_message = in_picoseconds(machine_.network().longest_service);
+    for (std::size_t index = 0; index < demands_.size(); ++index) {
+        if (offered_rates_[index] == 0) continue;
+        const double flits = std::min(clumps * demands_[index].clump_flits, most_flits);
+        enough_traffic = std::min(enough_traffic, flits / offered_rates_[index]);
+        slowest_message =
+            std::max(slowest_message,
+                     demands_[index].mean_flits * in_picoseconds(machine_.network().flit_times.front()));
+    }
+    const double crossing = in_picoseconds(machine_.network().crossing_time);
+    return tidy(std::max(2 * crossing + slowest_message, enough_traffic == infinite ? 0 : enough_traffic));
+}
+
+std::vector<double> WarmUp::delivery_rates(const Pulse& from, const Pulse& to) const {
+    std::vector<double> rates(demands_.size());
+    const double length = in_picoseconds(std::max(to.reading.time - from.reading.time, Time{1}));
+    for (std::size_t index = 0; index < to.reading.received.size(); ++index) {
+        const Receipts& after = to.reading.received[index];
+        rates[after.workload] +=
+            static_cast<double>(after.flits - from.reading.received[index].flits) / length;
+    }
+    return rates;
+}
+
+/// Steady means that no workload's throughput is drifting, and that the network is no longer filling up.
+bool WarmUp::is_steady(const Pulse& early, const Pulse& middle, const Pulse& late) const {
+    constexpr double drift = 0.02;
+    const std::vector<double> before = delivery_rates(early, middle);
+    const std::vector<double> after = delivery_rates(middle, late);
+    const double shorter = in_picoseconds(middle.reading.time - early.reading.time);
+    for (std::size_t index = 0; index < demands_.size(); ++index) {
+        const double rate = std::max(before[index], after[index]);
+        const double noise = std::sqrt(rate * demands_[index].clump_flits / shorter);
+        if (std::abs(after[index] - before[index]) > drift * rate + deviations * noise) return false;
+    }
+    const auto held = static_cast<double>(late.counts.injected - late.counts.delivered);
+    const auto held_before = static_cast<double>(middle.counts.injected - middle.counts.delivered);
+    return held - held_before <= drift * held + deviations * std::sqrt(held);
+}
+
+bool WarmUp::run_until_steady() {
+    constexpr std::int64_t most_events = 400'000'000;
+    constexpr std::int64_t most_events_for_a_full_link = 50'000'000;
+    constexpr int most_doublings = 24;
+    constexpr int most_doublings_for_a_full_link = 7;
+    // Traffic that stops is a transient, and all of it is of interest.
+    if (last_stop_ > Time{}) {
+        driver_.run_to(first_start_);
+        return true;
+    }
+    Time period = first_period();
+    driver_.run_to(last_start_ + period);
+    Pulse early = pulse();
+    driver_.run_to(last_start_ + 2 * period);
+    recent_ = pulse();
+    for (int doublings = 0; doublings < most_doublings && period < longest_time / 4; ++doublings) {
+        period *= 2;
+        LinkPeriod links{machine_.fabric(), machine_.now()};
+        if (!driver_.run_to(last_start_ + 2 * period)) return true;
+        links.end(machine_.now());
+        Pulse late = pulse();
+        // A link that never rests while no sender falls behind may be filling buffers too slowly to show yet.
+        const auto saturation =
+            judge_saturation(machine_.streams(), early.reading, recent_.reading, late.reading);
+        const bool may_be_filling = links.busy_share(links.busiest()) > 0.995 &&
+                                    std::ranges::none_of(saturation, &Saturation::saturated) &&
+                                    doublings < most_doublings_for_a_full_link &&
+                                    late.counts.events < most_events_for_a_full_link;
+        if (is_steady(early, recent_, late) && !may_be_filling) return true;
+        if (late.counts.events > most_events) break;
+        early = std::exchange(recent_, std::move(late));
+    }
+    return false;
+}
+
+Time WarmUp::window_length() const {
+    constexpr double clumps_a_sender = 200;
+    constexpr double fewest_clumps = 200'000;
+    constexpr double most_clumps = 1'000'000;
+    constexpr double fewest_clumps_a_sender = 16;
+    constexpr double most_events = 60'000'000;
+    constexpr double most_flits_unobserved = 4e6;
+    const Time now = machine_.now();
+    if (last_stop_ > std::max(now, last_start_)) return last_stop_ - now;
+
+    const Pulse late = pulse();
+    const std::vector<double> delivered = delivery_rates(recent_, late);
+    double wanted = 0;
+    double shortest = infinite;
+    double offered = 0;
+    for (std::size_t index = 0; index < demands_.size(); ++index) {
+        if (offered_rates_[index] == 0) continue;
+        const auto senders = static_cast<double>(machine_.streams().workloads[index].model->senders().size());
+        const double clumps = std::clamp(clumps_a_sender * senders, fewest_clumps, most_clumps);
+        const double rate = delivered[index] > 0 ? delivered[index] : offered_rates_[index];
+        wanted = std::max(wanted, clumps * demands_[index].clump_flits / rate);
+        shortest = std::min(
+            shortest, fewest_clumps_a_sender * senders * demands_[index].clump_flits / offered_rates_[index]);
+        offered += offered_rates_[index];
+    }
+    const double least = in_picoseconds(std::max(now - last_start_, 2 * machine_.network().crossing_time));
+    if (offered == 0) return tidy(least);
+
+    const auto events = static_cast<double>(late.counts.events - recent_.counts.events);
+    const double affordable = late.counts.delivered > recent_.counts.delivered
+                                  ? most_events / events * in_picoseconds(now - recent_.reading.time)
+                                  : most_flits_unobserved / offered;
+    const double until_all_start = in_picoseconds(std::max(last_start_ - now, Time{}));
+    return tidy(until_all_start + std::max({std::min(wanted, affordable), shortest, least}));
+}
+
+}  // namespace weir

@@ -1,0 +1,187 @@
+#include "weir/table.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "sim/scenario/scalar.hpp"
+#include "sim/scenario/text.hpp"
+#include "weir/limits.hpp"
+
+namespace weir {
+namespace {
+
+struct Cell {
+    std::string text;
+    int column = 0;
+};
+
+/// Splits one line. A cell in quotes may hold the separator.
+std::vector<Cell> cells_of(std::string_view line, char separator) {
+    constexpr std::size_t most_cells = 1U << 14U;  // A spreadsheet's width
+    std::vector<Cell> cells{{"", 1}};
+    bool quoted = false;
+    for (std::size_t at = 0; at < line.size(); ++at) {
+        if (line[at] == '"') {
+            quoted = !quoted;
+        } else if (line[at] == separator && !quoted && cells.size() < most_cells) {
+            cells.push_back({"", static_cast<int>(at) + 2});
+        } else {
+            cells.back().text += line[at];
+        }
+    }
+    for (Cell& cell : cells) cell.text = trimmed(cell.text);
+    return cells;
+}
+
+/// A header cell, such as `size` or `Size (KiB)`.
+struct Heading {
+    explicit Heading(std::string_view text) {
+        const std::size_t bracket = text.find_first_of("([");
+        name = lower_case(trimmed(text.substr(0, bracket)));
+        if (bracket != std::string_view::npos)
+            unit = trimmed(text.substr(bracket + 1, text.size() - bracket - 2));
+    }
+
+    std::string name;
+    std::string unit;
+};
+
+class TableReader {
+public:
+    TableReader(const Setting& file, const std::vector<Parameter>& columns)
+        : columns_(columns),
+          text_(read_file(file.text, limits::table_bytes, file.place, file.path)),
+          rest_(text_),
+          place_(Place::in(file.text)) {
+        for (const Parameter& column : columns) names_.push_back(column.name);
+        if (rest_.starts_with("\xEF\xBB\xBF")) rest_.remove_prefix(3);
+        if (rest_.find('\0') != std::string_view::npos)
+            fail(0, "this is not UTF-8 text. Save it as 'CSV UTF-8'");
+    }
+
+    void read(const std::function<void(const Setting&)>& take_row) {
+        find_header();
+        bool any = false;
+        while (!rest_.empty()) {
+            const std::string_view line = next_line();
+            const std::vector<Cell> cells = cells_of(line, separator_);
+            const bool empty = std::ranges::all_of(cells, &std::string::empty, &Cell::text);
+            if (empty || cells.front().text.starts_with('#')) continue;
+            if (std::ranges::count(line, '"') % 2 != 0) fail(1, "a quote is not closed on this line");
+            take_row(row_of(cells));
+            any = true;
+        }
+        if (!any) fail(1, "there are no rows under the header");
+    }
+
+private:
+    [[noreturn]] void fail(int column, std::string_view message) const {
+        throw InputError({place_.source, place_.line, column}, "", message);
+    }
+
+    std::string_view next_line() {
+        const std::string_view line{rest_.begin(), std::ranges::find_if(rest_, [](char letter) {
+                                        return letter == '\n' || letter == '\r';
+                                    })};
+        rest_.remove_prefix(line.size());
+        rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, rest_.size()));
+        ++place_.line;
+        return line;
+    }
+
+    [[nodiscard]] bool is_known(const Cell& cell) const {
+        return std::ranges::count(names_, Heading{cell.text}.name) > 0;
+    }
+
+    /// The header is the first line that names two columns. It also tells which separator the file uses.
+    void find_header() {
+        constexpr int most_title_lines = 100;
+        while (!rest_.empty() && place_.line < most_title_lines) {
+            const std::string_view line = next_line();
+            if (line.starts_with('#')) continue;
+            for (const char separator : {',', ';', '\t', '|'}) {
+                const std::vector<Cell> cells = cells_of(line, separator);
+                if (std::ranges::count_if(cells, [&](const Cell& cell) { return is_known(cell); }) < 2)
+                    continue;
+                separator_ = separator;
+                take_header(cells);
+                return;
+            }
+        }
+        place_.line = 1;
+        fail(1, fmt::format("found no header. The first row names the columns: {}", fmt::join(names_, ",")));
+    }
+
+    void take_header(const std::vector<Cell>& cells) {
+        for (const Cell& cell : cells) {
+            const Heading heading{cell.text};
+            if (!cell.text.empty() && !is_known(cell)) {
+                fail(cell.column, fmt::format("unknown column {}. {}", in_quotes(cell.text),
+                                              suggestion(heading.name, names_)));
+            }
+            if (!cell.text.empty() && position_of(heading.name) < headings_.size()) {
+                fail(cell.column, fmt::format("the column '{}' is there twice", heading.name));
+            }
+            headings_.push_back(heading);
+        }
+        for (const Parameter& column : columns_) {
+            if (column.required && position_of(column.name) == headings_.size()) {
+                fail(1, fmt::format("the column '{}' is missing", column.name));
+            }
+        }
+    }
+
+    [[nodiscard]] std::size_t position_of(std::string_view name) const {
+        return static_cast<std::size_t>(std::ranges::find(headings_, name, &Heading::name) -
+                                        headings_.begin());
+    }
+
+    [[nodiscard]] Setting row_of(const std::vector<Cell>& cells) const {
+        for (std::size_t position = 0; position < cells.size(); ++position) {
+            if (!cells[position].text.empty() &&
+                (position >= headings_.size() || headings_[position].name.empty())) {
+                fail(cells[position].column, in_quotes(cells[position].text) + " is under no heading");
+            }
+        }
+        Setting row;
+        row.form = Setting::Form::map;
+        row.place = {place_.source, place_.line, 1};
+        row.items.reserve(columns_.size());
+        for (const Parameter& column : columns_) {
+            Setting& value = row.items.emplace_back();
+            value.key = value.path = column.name;
+            value.place = row.place;
+            const std::size_t position = position_of(column.name);
+            if (position < std::min(cells.size(), headings_.size())) {
+                value.text = cells[position].text;
+                value.place.column = cells[position].column;
+                const std::string& unit = headings_[position].unit;
+                if (!unit.empty() && literal_number(value.text)) value.text += " " + unit;
+            }
+            value.given = !value.text.empty();
+            if (!value.given && !column.fallback) value.fail("this row has no value for it");
+            if (!value.given) value.text = column.fallback.value_or("");
+            read_scalar(value, column, {});
+        }
+        return row;
+    }
+
+    const std::vector<Parameter>& columns_;
+    std::vector<std::string> names_;
+    std::string text_;
+    std::string_view rest_;
+    Place place_;
+    char separator_ = ',';
+    std::vector<Heading> headings_;
+};
+
+}  // namespace
+
+void read_table(const Setting& file, const std::vector<Parameter>& columns,
+                const std::function<void(const Setting&)>& take_row) {
+    TableReader{file, columns}.read(take_row);
+}
+
+}  // namespace weir

@@ -1,0 +1,91 @@
+#include <algorithm>
+#include <atomic>
+#include <future>
+#include <thread>
+
+#include "sim/scenario/text.hpp"
+#include "sim/study/commands.hpp"
+#include "weir/expect.hpp"
+#include "weir/run.hpp"
+
+namespace weir {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A gate must not pass by checking nothing, or less than it was told to.
+void require_expectations(const Scenario& scenario) {
+    const Setting* expect = scenario.settings().find("expect");
+    if (expect == nullptr || expect->items.empty())
+        scenario.settings().fail("there is no 'expect' to hold this scenario to");
+    for (const Setting& expectation : expect->items) {
+        if (!is_about_run(expectation)) expectation.fail("only the results of a run can be tested");
+    }
+    check_expectations(scenario);
+}
+
+TestResult test_file(const fs::path& file, const std::vector<std::string>& changes) {
+    TestResult result;
+    result.file = file.string();
+    try {
+        const Scenario scenario = Scenario::load(file, changes);
+        require_expectations(scenario);
+        const Results results = run(scenario);
+        result.findings = judge(scenario, results);
+        result.reason = results.outcome == Outcome::completed ? results.cause : results.reason;
+        result.wall_s = results.performance.wall_s;
+    } catch (const InputError& error) {
+        result.error = error.what();
+    }
+    return result;
+}
+
+}  // namespace
+
+std::vector<fs::path> scenario_files(const std::vector<fs::path>& paths) {
+    std::vector<fs::path> files;
+    for (const fs::path& path : paths) {
+        const auto before = std::ssize(files);
+        if (!fs::is_directory(path)) {
+            files.push_back(path);
+            continue;
+        }
+        for (const fs::directory_entry& entry : fs::recursive_directory_iterator{path}) {
+            const std::string ending = lower_case(entry.path().extension().string());
+            if ((ending == ".yaml" || ending == ".yml") && !entry.is_directory())
+                files.push_back(entry.path());
+        }
+        if (std::ssize(files) == before)
+            throw InputError(Place::in(path.string()), "", "there is no .yaml file in this folder");
+        std::sort(files.begin() + before, files.end());
+    }
+    return files;
+}
+
+bool TestResult::passed() const { return error.empty() && std::ranges::all_of(findings, &Finding::holds); }
+
+std::vector<TestResult> test_scenarios(const std::vector<fs::path>& files, const TestOptions& options) {
+    if (files.empty()) throw InputError("there is no scenario to test");
+    std::vector<std::packaged_task<TestResult()>> tasks;
+    std::vector<std::future<TestResult>> outcomes;
+    for (const fs::path& file : files) {
+        outcomes.push_back(
+            tasks.emplace_back([file, &options] { return test_file(file, options.changes); }).get_future());
+    }
+    std::atomic<std::size_t> next = 0;
+    std::vector<std::jthread> workers;
+    while (workers.size() < std::clamp<std::size_t>(options.jobs, 1, tasks.size())) {
+        workers.emplace_back([&](const std::stop_token& stop) {
+            for (std::size_t task = next++; task < tasks.size() && !stop.stop_requested(); task = next++)
+                tasks[task]();
+        });
+    }
+    std::vector<TestResult> results;
+    for (std::future<TestResult>& outcome : outcomes) {
+        results.push_back(outcome.get());
+        if (options.on_result) options.on_result(results.back());
+    }
+    return results;
+}
+
+}  // namespace weir

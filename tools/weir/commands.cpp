@@ -1,0 +1,117 @@
+#include "commands.hpp"
+
+#include <algorithm>
+#include <cstdio>
+
+#include <fmt/format.h>
+
+#include "output_file.hpp"
+#include "progress_line.hpp"
+#include "weir/expect.hpp"
+#include "weir/manual.hpp"
+#include "weir/report.hpp"
+#include "weir/run.hpp"
+
+namespace weir::command {
+namespace {
+
+Results run_with_progress(const Scenario& scenario, bool list_links) {
+    ProgressLine line;
+    RunOptions options{.list_links = list_links};
+    options.on_progress = [&](const Progress& progress) { line.show(progress); };
+    options.on_warning = [&](const std::string& warning) {
+        line.clear();
+        fmt::print(stderr, "warning: {}\n", warning);
+    };
+    Results results = weir::run(scenario, options);
+    line.clear();
+    return results;
+}
+
+void print_failures(std::FILE* to, std::string_view lead, const std::vector<Finding>& findings) {
+    for (const Finding& finding : findings) {
+        if (!finding.holds) fmt::print(to, "{}{}\n", lead, finding.sentence());
+    }
+}
+
+void print_result(const TestResult& result) {
+    if (!result.error.empty()) {
+        fmt::print("ERROR {}\n", result.file);
+    } else {
+        fmt::print("{} {} ({:.2f} s)\n", result.passed() ? "ok   " : "FAIL ", result.file, result.wall_s);
+        print_failures(stdout, "      ", result.findings);
+        if (!result.passed() && !result.reason.empty()) fmt::print("      {}\n", result.reason);
+    }
+    static_cast<void>(std::fflush(stdout));
+}
+
+}  // namespace
+
+Status run(const Arguments& arguments) {
+    const Scenario scenario = Scenario::load(arguments.file, arguments.changes);
+    check_expectations(scenario);
+    const OutputFile links{arguments.links, scenario.files()};
+    const Results results = run_with_progress(scenario, links.is_wanted());
+    fmt::print("{}", arguments.json ? json_text(scenario, results) : summary(scenario, results));
+
+    const std::vector<Finding> findings = judge(scenario, results);
+    const auto held = std::ranges::count_if(findings, &Finding::holds);
+    if (scenario.settings().find("expect") != nullptr && !findings.empty()) {
+        if (!arguments.json) fmt::print("Expected      {} of {} hold\n", held, findings.size());
+        print_failures(arguments.json ? stderr : stdout, arguments.json ? "" : "  FAILED      ", findings);
+    }
+    static_cast<void>(std::fflush(stdout));
+    if (links.is_wanted()) links.write(links_csv(results));
+    return held == std::ssize(findings) ? Status::good : Status::bad_outcome;
+}
+
+Status test(const Arguments& arguments) {
+    const std::vector<std::filesystem::path> paths{arguments.paths.begin(), arguments.paths.end()};
+    const std::vector<std::filesystem::path> files = scenario_files(paths);
+    const OutputFile junit{arguments.junit, files};
+    bool any_error = false;
+    const auto report = [&](const TestResult& result) {
+        if (!arguments.json) print_result(result);
+        if (!result.error.empty()) fmt::print(stderr, "error: {}\n", result.error);
+        any_error = any_error || !result.error.empty();
+    };
+    const std::vector<TestResult> results =
+        test_scenarios(files, {arguments.changes, static_cast<unsigned>(arguments.jobs), report});
+    const auto passed = std::ranges::count_if(results, &TestResult::passed);
+    if (arguments.json) {
+        fmt::print("{}", json_text(results));
+    } else {
+        fmt::print("{} passed, {} failed\n", passed, std::ssize(results) - passed);
+    }
+    if (junit.is_wanted()) junit.write(junit_xml(results));
+    if (any_error) return Status::bad_input;
+    return passed == std::ssize(results) ? Status::good : Status::bad_outcome;
+}
+
+Status example(const Arguments& arguments) {
+    std::vector<std::string> names;
+    for (const Example& one : examples()) {
+        names.emplace_back(one.name);
+        if (arguments.topic.empty()) {
+            fmt::print("{:<22} {}\n", one.name, Scenario::parse(one.text).settings()["title"].text);
+        } else if (arguments.topic == one.name || arguments.topic == names.back() + ".yaml") {
+            fmt::print("{}", one.text);
+            return Status::good;
+        }
+    }
+    if (arguments.topic.empty()) return Status::good;
+    throw InputError(
+        fmt::format("there is no example '{}'. {}", arguments.topic, suggestion(arguments.topic, names)));
+}
+
+Status describe(const Arguments& arguments) {
+    fmt::print("{}", arguments.markdown ? reference_page() : weir::describe(arguments.topic));
+    return Status::good;
+}
+
+Status schema(const Arguments& /*arguments*/) {
+    fmt::print("{}", schema_text());
+    return Status::good;
+}
+
+}  // namespace weir::command

@@ -1,0 +1,53 @@
+#include <utility>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "weir/graph.hpp"
+#include "weir/limits.hpp"
+
+namespace weir {
+
+void Topology::set_size(const Setting& topology, double nodes, double switches,
+                        double links_between_switches) {
+    if (nodes > limits::nodes) {
+        topology.fail(fmt::format("this makes {:.12g} nodes, and the limit is {}", nodes, limits::nodes));
+    }
+    const double links = links_between_switches + 2 * nodes;
+    if (links > limits::links) {
+        topology.fail(fmt::format("joining these {} nodes takes {:.12g} one-way links, and the limit is {}",
+                                  nodes, links, limits::links));
+    }
+    nodes_ = static_cast<NodeId>(nodes);
+    switches_ = static_cast<SwitchId>(switches);
+    links_ = static_cast<LinkId>(links);
+}
+
+Graph graph_of(const Topology& topology) {
+    const SwitchId switches = topology.switches();
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> ends;
+    std::vector<LinkProperties> properties;
+    ends.reserve(topology.links());
+    properties.reserve(topology.links());
+
+    std::vector<Port> ports;
+    for (SwitchId at = 0; at < switches; ++at) {
+        ports.clear();
+        topology.list_ports(at, ports);
+        for (const Port& port : ports) {
+            const bool to_node = port.kind == LinkKind::node;
+            ensure(port.to < (to_node ? topology.nodes() : switches), "a port leads to a place that exists");
+            ends.emplace_back(at, to_node ? switches + port.to : port.to);
+            properties.push_back({port.kind});
+        }
+    }
+    for (NodeId node = 0; node < topology.nodes(); ++node) {
+        ends.emplace_back(switches + node, topology.entry(node));
+        properties.push_back({LinkKind::node});
+    }
+    ensure(ends.size() == topology.links(), "a topology has as many links as it says");
+    return {boost::edges_are_sorted,     ends.begin(),    ends.end(), properties.begin(),
+            switches + topology.nodes(), topology.links()};
+}
+
+}  // namespace weir
