@@ -41,7 +41,7 @@ std::string wanted_name(const Network& network, const ChannelWait& wait) {
 Wait describe(const Machine& machine, ChannelId id, const ChannelWait& wait, bool has_other_ways) {
     const Network& network = machine.network();
     Wait told;
-    told.place = network.site(machine.fabric().state().inputs[id.link()].at).name();
+    told.place = network.site(network.place_of(id.link())).name();
     told.holds = channel_name(network, id);
     told.wants = wanted_name(network, wait);
     told.sentence =

@@ -17,7 +17,7 @@ public:
     void run() {
         for (const Partition& partition : fabric_.partitions()) {
             unseen_packets_ += partition.packets.live();
-            partition.calendar.for_each_pending([&](const Event& event) { count_event(partition, event); });
+            partition.agenda.for_each_pending([&](EventKind kind, Event event) { count_event(partition, kind, event); });
         }
         for (LinkId input = 0; input < state_.inputs.size(); ++input) {
             for (std::uint32_t index = 0; index < network_.type(input).channels(); ++index)
@@ -32,7 +32,7 @@ public:
                 ensure(room_of({input, index}) == type.buffer,
                        "flits and credits add up to the buffer's size");
             }
-            ensure(state_.inputs[input].peak <= type.port_flits(), "no port has held more than its size");
+            ensure(state_.occupancy[input].peak <= type.port_flits(), "no port has held more than its size");
         }
     }
 
@@ -44,14 +44,14 @@ private:
         return room_[state_.slot(ChannelId{id.link(), id.index() / sharing})];
     }
 
-    void count_event(const Partition& partition, const Event& event) {
-        if (event.carries_packet()) {
+    void count_event(const Partition& partition, EventKind kind, Event event) {
+        if (carries_packet(kind)) {
             --unseen_packets_;
-            const bool whole = !network_.wormhole || event.kind == Event::Kind::delivery;
+            const bool whole = !network_.wormhole || kind == EventKind::delivery;
             room_of(event.channel) += whole ? partition.packets[event.value].flits : 1;
-        } else if (event.kind == Event::Kind::body) {
+        } else if (kind == EventKind::body) {
             ++room_of(event.channel);
-        } else if (event.kind == Event::Kind::credit || event.kind == Event::Kind::input_room) {
+        } else if (kind == EventKind::credit || kind == EventKind::input_room) {
             room_of(event.channel) += event.value;
         }
     }

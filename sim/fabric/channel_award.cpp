@@ -2,15 +2,30 @@
 
 namespace weir {
 
+void join_queues(Partition& partition) {
+    const std::span<const Request> requests = partition.requests.take_all();
+    for (std::size_t at = 0; at < requests.size(); ++at) {
+        if (partition.is_large) prefetch(partition.lane(requests[std::min(at + 2 * foresight, requests.size() - 1)].lane));
+        LaneQueue{partition, requests[at].lane}.push(requests[at].from);
+        partition.stir_lane(requests[at].lane);
+    }
+}
+
 void award_channels(Partition& partition) {
-    constexpr std::size_t foresight = 6;
-    const std::vector<LaneId>& lanes = partition.stirred_lanes;
+    const auto foresee = [&](LaneId id) {
+        prefetch(partition.lane(id));
+        prefetch(partition.state.outputs[id.link()]);
+        prefetch(partition.gate({id.link(), 0}));
+    };
+    const auto foresee_waiter = [&](LaneId id) {
+        const ChannelId first = partition.lane(id).first;
+        if (!first.exists()) return;
+        prefetch(partition.channel(first));
+        prefetch(partition.state.inputs[first.link()]);
+    };
+    const std::span<const LaneId> lanes = partition.stirred_lanes.take_all();
     for (std::size_t at = 0; at < lanes.size(); ++at) {
-        if (at + foresight < lanes.size()) {
-            const LinkId soon = lanes[at + foresight].link();
-            __builtin_prefetch(&partition.state.outputs[soon]);
-            __builtin_prefetch(&partition.gate({soon, 0}));
-        }
+        if (partition.is_large) look_ahead(lanes, at, foresee, foresee_waiter);
         Lane& lane = partition.lane(lanes[at]);
         lane.stirred = false;
         LaneAward award{partition, lanes[at]};
@@ -19,7 +34,6 @@ void award_channels(Partition& partition) {
         }
         if (lane.first.exists()) award.await();
     }
-    partition.stirred_lanes.clear();
 }
 
 }  // namespace weir

@@ -21,7 +21,7 @@ Fabric::Fabric(const Network& network, std::span<NodeStack* const> stacks, Rando
 
 Time Fabric::next_event() const {
     Time next = never;
-    for (const Partition* partition : order_) next = std::min(next, partition->calendar.next());
+    for (const Partition* partition : order_) next = std::min(next, partition->agenda.next());
     return next;
 }
 

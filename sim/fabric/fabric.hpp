@@ -26,7 +26,7 @@ public:
     [[nodiscard]] const std::deque<Partition>& partitions() const { return partitions_; }
     /// The partition that holds the packets in an input's channels.
     [[nodiscard]] const Partition& receiver_of(LinkId input) const {
-        return partitions_[state_.owner[state_.inputs[input].at]];
+        return partitions_[state_.owner[network_.place_of(input)]];
     }
 
     /// `never` if nothing will ever happen again.

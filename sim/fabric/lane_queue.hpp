@@ -30,7 +30,7 @@ public:
         lane_.first = {};
         if (lane_.ranked) {
             lane_.round = ticket(winner).round;
-            lane_.last_precedence = ticket(winner).precedence;
+            if (partition_.ranks) last_precedence() = ticket(winner).precedence;
             lane_.first = meld_siblings(ticket(winner).child);
         }
         return winner;
@@ -53,19 +53,23 @@ public:
 private:
     Ticket& ticket(ChannelId id) { return partition_.state.tickets[partition_.state.slot(id)]; }
 
-    /// Nobody has won since a lone waiter joined, so ranking it late gives the same Ticket.
+    std::int64_t& last_precedence() { return partition_.state.last_precedence[partition_.state.slot(id_)]; }
+
+/// Nobody has won since a lone waiter joined, so ranking it late gives the same Ticket.
     void rank_first() {
         if (!lane_.ranked) rank(lane_.first);
         lane_.ranked = true;
     }
 
     void rank(ChannelId waiter) {
-        const Packet& packet = partition_.packets[partition_.channel(waiter).packets.front];
-        const LinkType& type = *partition_.state.outputs[id_.link()].type;
-        const std::int64_t precedence =
+ const std::uint32_t round = lane_.round + static_cast<std::uint32_t>(waiter <= lane_.last_winner);
+ ticket(waiter) = {partition_.ranks ? precedence(waiter) : 0, round, {}, {}};
+}
+
+std::int64_t precedence(ChannelId waiter) { const Packet& packet = partition_.packets[partition_.channel(waiter).packets.front];
+        const LinkType& type = partition_.network.type(id_.link()); return 
             type.arbiter->precedence({packet.created, id_.index() / type.lanes_per_network,
-                                      lane_.last_precedence, partition_.dice(packet).stream(id_.link())});
-        ticket(waiter) = {precedence, waiter > lane_.last_winner ? lane_.round : lane_.round + 1, {}, {}};
+                                      last_precedence(), partition_.dice(packet).stream(id_.link())});
     }
 
     bool precedes(ChannelId one, ChannelId other) {

@@ -1,143 +1,149 @@
 #include <algorithm>
 
-#include "sim/fabric/transmit.hpp"
+#include "sim/fabric/input_choice.hpp"
+#include "sim/fabric/phases.hpp"
 
 // Each input bids with one channel, and each output picks one input.
 namespace weir {
 namespace {
 
-/// Units that are out of step can keep a channel from ever finding its input and its output free together.
-/// After it has missed this many chances, its input waits for it.
-constexpr std::uint8_t most_missed_turns = 4;
+/// Few enough that a batch's state is still in the nearest cache when its moves are made.
+constexpr std::size_t batch = 128;
 
-/// When the channel's output can take its unit.
-Time earliest_start(Partition& partition, const Input& input, ChannelId id) {
-    const Channel& channel = partition.channel(id);
-    const Output& output = partition.state.outputs[channel.output.link()];
-    if (partition.mixed_speeds && input.arriving == id.index() &&
-        channel.present == partition.unit(channel)) {
-        // A faster output must not run out of bits.
-        return std::max(output.busy_until, input.arriving_until - output.type->flit_time * channel.present);
+class LinkAward {
+public:
+    explicit LinkAward(Partition& partition)
+        : partition_(partition), state_(partition.state), now_(partition.now), is_large_(partition.is_large) {}
+
+    void run() {
+        const std::span<const LinkId> inputs = partition_.stirred_inputs.take_all();
+        for (std::size_t first = 0; first < inputs.size(); first += batch) {
+            choose_bids(inputs, first, std::min(first + batch, inputs.size()));
+            for (const Move bid : partition_.bids.take_all()) enter_contest(bid);
+            transmit(partition_, std::exchange(sorts_, 0));
+        }
+        if (!partition_.best_bids.empty()) close_contests();
     }
-    return output.busy_until;
-}
 
-std::int64_t precedence(Partition& partition, const Arbiter& arbiter, ChannelId id, LinkId contest) {
-    const Random random = partition.random.stream(static_cast<std::uint64_t>(partition.now.count()))
-                              .stream((std::uint64_t{contest} << 32U) ^ partition.state.slot(id));
-    const std::uint32_t virtual_network =
-        partition.state.inputs[id.link()].type->network_of_channel[id.index()];
-    return arbiter.precedence({partition.channel(id).created, virtual_network, 0, random});
-}
+private:
+    [[nodiscard]] ChannelId first_in_turn(LinkId link) const {
+        const Input& input = state_.inputs[link];
+        // The channel that sent last stands in if none is ready, since it exists.
+        const ChannelMask candidates = input.ready | ChannelMask{1} << input.last_sent;
+        return {link, next_in_turn(candidates, input.last_sent)};
+    }
 
-void retry_at(Partition& partition, LinkId link, Time at) {
-    Input& input = partition.state.inputs[link];
-    if (input.wake_at > partition.now && input.wake_at <= at) return;
-    input.wake_at = at;
-    partition.calendar.schedule(at, {{link, 0}, 0, Event::Kind::retry});
-}
-
-ChannelId best_of(Partition& partition, const Input& input, LinkId link, ChannelMask eligible) {
-    ChannelId best{link, next_in_turn(eligible, input.last_sent)};
-    eligible &= ~best.bit();
-    if (eligible == 0) return best;
-    std::int64_t lowest = precedence(partition, *input.type->arbiter, best, link);
-    while (eligible != 0) {
-        const ChannelId next{link, next_in_turn(eligible, input.last_sent)};
-        eligible &= ~next.bit();
-        if (const std::int64_t rank = precedence(partition, *input.type->arbiter, next, link);
-            rank < lowest) {
-            lowest = rank;
-            best = next;
+    /// Usually the channel whose turn it is can go, and there is nothing to weigh.
+    void choose_bids(std::span<const LinkId> inputs, std::size_t first, std::size_t end) {
+        const bool turns_decide = !partition_.ranks && !partition_.mixed_speeds;
+        for (std::size_t at = first; at < end; ++at) {
+            if (is_large_) foresee_choice(inputs, at);
+            Input& input = state_.inputs[inputs[at]];
+            input.stirred = false;
+            const ChannelId id = first_in_turn(inputs[at]);
+            const Channel& channel = partition_.channel(id);
+            const Output& output = state_.outputs[channel.output.link()];
+            const bool can_go = both(both(turns_decide, input.ready != 0), std::max(input.busy_until, output.busy_until) <= now_);
+            bid_if(can_go, id, channel, output);
+            partition_.undecided_inputs.push_if(!can_go, inputs[at]);
+        }
+        for (const LinkId link : partition_.undecided_inputs.take_all()) {
+            const ChannelId id = pick_channel(partition_, link);
+            if (!id.exists()) continue;
+            const Channel& channel = partition_.channel(id);
+            bid_if(true, id, channel, state_.outputs[channel.output.link()]);
         }
     }
-    return best;
-}
 
-/// The time to wait for, if sending `chosen` would make one of `waiting` miss its output once too often.
-Time overdue_turn(Partition& partition, const Input& input, ChannelId chosen, ChannelMask waiting) {
-    const Time input_free = partition.now + input.type->flit_time * partition.unit(partition.channel(chosen));
-    for (; waiting != 0; waiting &= waiting - 1) {
-        const ChannelId id{chosen.link(), lowest_channel(waiting)};
-        const Time start = earliest_start(partition, input, id);
-        if (start >= input_free) continue;
-        std::uint8_t& missed = partition.channel(id).missed_turns;
-        if (missed < most_missed_turns) {
-            ++missed;
-        } else if (precedence(partition, *input.type->arbiter, id, id.link()) <=
-                   precedence(partition, *input.type->arbiter, chosen, id.link())) {
-            return start;
-        }
+    /// An output's only holder has no rival.
+    [[gnu::always_inline]] void bid_if(bool wanted, ChannelId id, const Channel& channel, const Output& output) {
+        const bool has_rival = output.holders > 1;
+        const Move move{id, channel.output};
+        partition_.bids.push_if(both(wanted, has_rival), move);
+        add_move_if(both(wanted, !has_rival), move, channel, output);
     }
-    return never;
-}
 
-/// The channel that an input bids with, if any. Otherwise it arranges to try again.
-ChannelId pick_channel(Partition& partition, LinkId link) {
-    const Input& input = partition.state.inputs[link];
-    if (input.ready == 0) return {};
-    ChannelMask eligible = 0;
-    Time soonest = never;
-    for (ChannelMask rest = input.ready; rest != 0; rest &= rest - 1) {
-        const ChannelId id{link, lowest_channel(rest)};
-        const Time start = std::max(input.busy_until, earliest_start(partition, input, id));
-        if (start <= partition.now) eligible |= id.bit();
-        soonest = std::min(soonest, start);
+    [[gnu::always_inline]] void add_move_if(bool wanted, Move move, const Channel& channel, const Output& output) {
+        const auto bit_if = [](bool holds, std::size_t bit) { return static_cast<std::size_t>(holds) * bit; };
+        const bool from_node = move.from.link() >= partition_.network.links;
+        const std::size_t sort = bit_if(channel.head_is_here, Move::head) +
+                                 bit_if(channel.remaining == partition_.unit(channel), Move::tail) +
+                                 bit_if(from_node, Move::from_node) + bit_if(both(output.to_node, !from_node), Move::to_node);
+        partition_.moves[sort].push_if(wanted, move);
+        sorts_ |= static_cast<std::uint64_t>(wanted) << sort;
     }
-    if (eligible != 0) {
-        const ChannelId chosen = best_of(partition, input, link, eligible);
-        if (eligible == input.ready) return chosen;
-        soonest = overdue_turn(partition, input, chosen, input.ready & ~eligible);
-        if (soonest == never) return chosen;
-    }
-    retry_at(partition, link, soonest);
-    return {};
-}
 
-void send(Partition& partition, ChannelId id) {
-    Transmission{partition, id}.run();
-    const Input& input = partition.state.inputs[id.link()];
-    if (input.ready != 0) retry_at(partition, id.link(), input.busy_until);
-}
-
-bool outbids(Partition& partition, LinkId link, ChannelId one, ChannelId other) {
-    const Output& output = partition.state.outputs[link];
-    const auto rank = [&](ChannelId id) {
+    void enter_contest(Move bid) {
+        const LinkId link = bid.to.link();
+        Output& output = state_.outputs[link];
+        const ChannelId rival = output.bid;
         // Inputs up to the last winner wrap round to the largest numbers.
-        return std::pair{precedence(partition, *output.type->arbiter, id, link),
-                         id.link() - output.last_winner - 1};
-    };
-    return rank(one) < rank(other);
-}
-
-void bid(Partition& partition, ChannelId id) {
-    const LinkId link = partition.channel(id).output.link();
-    Output& output = partition.state.outputs[link];
-    if (std::has_single_bit(output.held)) {
-        send(partition, id);  // Nobody else can bid
-    } else if (!output.bid.exists()) {
-        output.bid = id;
-        partition.contested_outputs.push_back(link);
-    } else {
-        const ChannelId loser = outbids(partition, link, id, output.bid) ? std::exchange(output.bid, id) : id;
-        const Time cycle =
-            std::min(partition.state.inputs[loser.link()].type->flit_time, output.type->flit_time);
-        retry_at(partition, loser.link(), partition.now + cycle);
+        const auto turn = [&](ChannelId id) { return id.link() - output.last_winner - 1; };
+        bool leads = either(!rival.exists(), turn(bid.from) < turn(rival));
+        if (partition_.ranks && rival.exists()) {
+            const LinkType& type = partition_.type(output);
+            const auto order = precedence(partition_, type, bid.from, link) <=> precedence(partition_, type, rival, link);
+            if (std::is_neq(order)) leads = std::is_lt(order);
+        }
+        output.bid = select(leads, bid.from, rival);
+        partition_.best_bids.push_if(!rival.exists(), bid);
+        partition_.lost_bids.push_if(rival.exists(), {select(leads, rival, bid.from), bid.to});
     }
-}
+
+    void close_contests() {
+        for (const Move lost : partition_.lost_bids.take_all()) {
+            const Time cycle = std::min(partition_.type(state_.inputs[lost.from.link()]).flit_time,
+                                        partition_.type(state_.outputs[lost.to.link()]).flit_time);
+            // A flit's time later, which under wormhole switching is when a winner's input is free too.
+            wake_input_if(true, partition_, partition_.wormhole ? EventKind::input_free : EventKind::retry, lost.from.link(), now_ + cycle);
+        }
+        const std::span<const Move> contests = partition_.best_bids.take_all();
+        for (std::size_t at = 0; at < contests.size(); ++at) {
+            if (is_large_) foresee_winner(contests, at);
+            Output& output = state_.outputs[contests[at].to.link()];
+            const ChannelId winner = std::exchange(output.bid, {});
+            const Channel& channel = partition_.channel(winner);
+            add_move_if(true, {winner, channel.output}, channel, output);
+            if ((at + 1) % batch == 0) transmit(partition_, std::exchange(sorts_, 0));
+        }
+        transmit(partition_, std::exchange(sorts_, 0));
+    }
+
+    [[gnu::always_inline]] void foresee_choice(std::span<const LinkId> inputs, std::size_t at) {
+        prefetch(state_.inputs[inputs[std::min(at + 3 * foresight, inputs.size() - 1)]]);
+        look_ahead(inputs, at, [&](LinkId link) { prefetch(partition_.channel(first_in_turn(link))); },
+            [&](LinkId link) { foresee_move(partition_.channel(first_in_turn(link))); });
+    }
+
+    [[gnu::always_inline]] void foresee_winner(std::span<const Move> contests, std::size_t at) {
+        look_ahead(contests, at,
+            [&](Move bid) {
+                prefetch(state_.outputs[bid.to.link()]);
+                prefetch(partition_.channel(bid.from));
+            },
+            [&](Move bid) {
+                const ChannelId winner = state_.outputs[bid.to.link()].bid;
+                prefetch(state_.inputs[winner.link()]);
+                foresee_move(partition_.channel(winner));
+            });
+    }
+
+    [[gnu::always_inline]] void foresee_move(const Channel& channel) {
+        prefetch(state_.outputs[channel.output.link()]);
+        prefetch(partition_.gate(channel.output));
+        prefetch(partition_.lane({select(channel.remaining == partition_.unit(channel), channel.output.link(), 0U), 0}));
+        prefetch(partition_.packets[select(channel.packets.empty(), 0U, channel.packets.front)]);
+    }
+
+    Partition& partition_;
+    FabricState& state_;
+    Time now_;
+    bool is_large_;
+    std::uint64_t sorts_ = 0;  ///< Those of which there are moves to make
+};
 
 }  // namespace
 
-void award_links(Partition& partition) {
-    for (const LinkId link : partition.stirred_inputs) {
-        partition.state.inputs[link].stirred = false;
-        if (const ChannelId id = pick_channel(partition, link); id.exists()) bid(partition, id);
-    }
-    partition.stirred_inputs.clear();
-    for (const LinkId link : partition.contested_outputs) {
-        send(partition, std::exchange(partition.state.outputs[link].bid, {}));
-    }
-    partition.contested_outputs.clear();
-}
+void award_links(Partition& partition) { LinkAward{partition}.run(); }
 
 }  // namespace weir

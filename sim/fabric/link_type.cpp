@@ -109,6 +109,7 @@ LinkType link_type(const LinkSettings& settings, Role role, std::uint32_t slower
     LinkType type;
     type.role = role;
     type.arbiter = make_model<Arbiter>(*settings.arbiter);
+type.ranks = type.arbiter->ranks();
     type.flit_time = flit_time_at(*settings.bandwidth, plan.units.flit);
     type.speed = static_cast<std::uint16_t>(std::ranges::lower_bound(network.flit_times, type.flit_time) -
                                             network.flit_times.begin());

@@ -105,7 +105,10 @@ double farthest_picoseconds(const Network& network, const Graph& graph, Flits pa
 
 void measure(Network& network, const Graph& graph, const NetworkPlan& plan) {
     double crossing = farthest_picoseconds(network, graph, plan.largest_packet());
-    for (const LinkType& type : network.types) {
+    std::map<Time, std::uint32_t> pipelines;
+for (LinkType& type : network.types) {
+ type.pipeline = pipelines.try_emplace(type.switch_latency, network.pipelines).first->second;
+ network.pipelines = static_cast<std::uint32_t>(pipelines.size());
         network.most_channels = std::max(network.most_channels, type.channels());
         network.most_lanes = std::max(network.most_lanes, type.lanes_per_network * network.virtual_networks);
         if (type.role != Role::output_buffers) {

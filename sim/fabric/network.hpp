@@ -40,6 +40,8 @@ struct LinkType {
     std::uint16_t speed = 0;  ///< Index into Network::flit_times
     Role role = Role::between_switches;
     bool store_and_forward = false;
+ bool ranks = false;  ///< Its arbiter does more than take turns
+ std::uint32_t pipeline = 0;  ///< The same for types with the same `switch_latency`
     std::shared_ptr<const Arbiter> arbiter;
     std::vector<ChannelMask> channels_of_lane;
     std::vector<std::uint8_t> lane_of_channel;
@@ -77,7 +79,9 @@ struct Network {
     [[nodiscard]] LinkId link_from(NodeId node) const { return links - nodes + node; }
     [[nodiscard]] LinkId output_buffers_of(NodeId node) const { return links + node; }
     [[nodiscard]] const LinkType& type(LinkId input) const { return types[type_of[input]]; }
-    [[nodiscard]] Site site(std::uint32_t vertex) const {
+    /// The vertex that an input belongs to.
+[[nodiscard]] std::uint32_t place_of(LinkId input) const { return input < links ? target[input] : switches + input - links; }
+[[nodiscard]] Site site(std::uint32_t vertex) const {
         return vertex < switches ? Site{false, vertex} : Site{true, vertex - switches};
     }
 
@@ -99,6 +103,7 @@ struct Network {
 
     std::uint32_t most_channels = 1;
     std::uint32_t most_lanes = 1;
+std::uint32_t pipelines = 0;
     Time shortest_latency = never;
     /// About how long the largest packet takes to cross the idle network, and to pass its slowest place.
     Time crossing_time{};

@@ -28,9 +28,8 @@ public:
         partition_.packets[pushed].route_state =
             partition_.network.routing.first_state(node_, packet.destination);
         const ChannelId id{partition_.network.output_buffers_of(node_), virtual_network};
-        partition_.channel(id).present += packet.flits;
-        partition_.packets.push(partition_.channel(id).packets, pushed);
-        packet_joined(partition_, id);
+        Channel& channel = partition_.channel(id);
+channel.present += packet.flits; partition_.packets.push(channel.packets, pushed); packet_joined(partition_, id, channel);
     }
 
 private:
@@ -42,8 +41,7 @@ private:
     }
 
     void set_timer(Time at) {
-        partition_.calendar.schedule(
-            at, {{partition_.network.output_buffers_of(node_), 0}, 0, Event::Kind::timer});
+        partition_.agenda.schedule(EventKind::timer, at, {{partition_.network.output_buffers_of(node_), 0}});
     }
 
     /// The virtual networks take turns, a packet at a time.
@@ -79,8 +77,7 @@ private:
         if (buffers.refused) return false;
         const ChannelId channel{link, virtual_network * type.channels_per_network};
         // A node is in the partition of the switch that feeds it.
-        partition_.calendar.schedule(partition_.now + type.credit_time,
-                                     {channel, packet.flits, Event::Kind::input_room});
+        partition_.agenda.schedule(EventKind::input_room, partition_.now + type.credit_time, {channel, packet.flits});
         partition_.packets.remove(partition_.packets.pop(buffers.input));
         ++partition_.counts.delivered;
         if (buffers.input.empty()) state_.arrived &= ~(ChannelMask{1} << virtual_network);
@@ -95,8 +92,7 @@ private:
 }  // namespace
 
 void serve_nodes(Partition& partition) {
-    for (const NodeId node : partition.stirred_nodes) NodeTurn{partition, node}.serve();
-    partition.stirred_nodes.clear();
+    for (const NodeId node : partition.stirred_nodes.take_all()) NodeTurn{partition, node}.serve();
 }
 
 }  // namespace weir

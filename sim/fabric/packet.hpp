@@ -5,6 +5,7 @@
 #include <new>
 #include <vector>
 
+#include "sim/kernel/memory.hpp"
 #include "weir/units.hpp"
 
 namespace weir {
@@ -90,7 +91,7 @@ public:
     }
 
 private:
-    std::vector<Packet> packets_;
+    std::pmr::vector<Packet> packets_{huge_pages()};
     std::vector<PacketId> spare_;
     std::size_t most_;
 };

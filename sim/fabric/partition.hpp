@@ -1,47 +1,17 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
-#include <deque>
 #include <optional>
 #include <utility>
 #include <vector>
 
+#include "sim/fabric/event.hpp"
 #include "sim/fabric/node_stack.hpp"
-#include "sim/fabric/state.hpp"
-#include "sim/kernel/calendar.hpp"
+#include "sim/kernel/agenda.hpp"
+#include "sim/kernel/foresight.hpp"
 
 namespace weir {
-
-/// Events of one instant commute: each only puts something in place, or marks it as worth a look.
-struct Event {
-    enum class Kind : std::uint8_t {
-        head,          ///< Packet `value` has crossed the link and the switch's pipeline into `channel`
-        body,          ///< So has one more flit of a worm
-        credit,        ///< `value` flits of `channel` are free
-        front,         ///< The next packet has reached the front of `channel`
-        allocated,     ///< `channel` has sat out the allocation delay
-        channel_free,  ///< A tail has left by `channel`
-        retry,         ///< `channel`'s input port may be able to send
-        delivery,      ///< Packet `value` is wholly in a node's input buffer
-        input_room,    ///< `value` flits of that buffer are free
-        output_room,   ///< A packet has left a node's output buffer
-        timer,         ///< The node whose output buffer `channel` is has something to do
-    };
-
-    [[nodiscard]] bool carries_packet() const { return kind == Kind::head || kind == Kind::delivery; }
-
-    ChannelId channel;
-    std::uint32_t value = 0;
-    Kind kind = Kind::timer;
-};
-
-/// An event for another partition, with its packet if it carries one.
-struct Mail {
-    Packet packet;
-    Time at{};
-    Event event;
-    PartitionId to = 0;
-};
 
 struct NoRoute {
     Time at{};
@@ -64,6 +34,21 @@ struct Option {
     std::uint32_t route_state = 0;
 };
 
+/// A routed packet at the front of a channel, about to join a lane's queue.
+struct Request {
+    ChannelId from;
+    LaneId lane;
+};
+
+/// A unit that bids for a link, or has won it.
+struct Move {
+    /// Moves are made sort by sort, so that each loop takes one path. A sort is a sum of these.
+    static constexpr std::size_t head = 1, tail = 2, from_node = 4, to_node = 8, sorts = 12;
+
+    ChannelId from;
+    ChannelId to;
+};
+
 /// Some switches and their nodes, with a clock of their own. An instant has four phases: events, nodes,
 /// channels, links. Each phase works through a list of what was stirred, in an order that changes nothing.
 struct Partition {
@@ -80,25 +65,29 @@ struct Partition {
     NodeBuffers& buffers(NodeId node, std::uint32_t virtual_network) {
         return state.node_buffers[std::size_t{node} * network.virtual_networks + virtual_network];
     }
+    [[nodiscard]] const LinkType& type(const Input& input) const { return types[input.type]; }
+    [[nodiscard]] const LinkType& type(const Output& output) const { return types[output.type]; }
     [[nodiscard]] LaneId lane_of(ChannelId id) const {
-        return {id.link(), state.outputs[id.link()].type->lane_of_channel[id.index()]};
+        return {id.link(), state.lane_stride == 1 ? 0U : network.type(id.link()).lane_of_channel[id.index()]};
     }
     /// What moves at once: a flit, or the whole packet.
     [[nodiscard]] Flits unit(const Channel& from) const { return wormhole ? 1 : from.remaining; }
 
-    [[gnu::always_inline]] void post(PartitionId to, Time at, const Event& event) {
-        if (to == number) [[likely]] {
-            calendar.schedule(at, event);
+    /// To whoever owns the other end of the event's link.
+    [[gnu::always_inline]] void post(EventKind kind, Time at, Event event) {
+        if (is_alone) [[likely]] {
+            agenda.schedule(kind, at, event);
         } else {
-            mail_out(to, at, event);
+            post_among_others(kind, at, event);
         }
     }
 
-    void stir_input(LinkId link) { stir(state.inputs[link].stirred, stirred_inputs, link); }
-    void stir_node(NodeId node) { stir(state.nodes[node].stirred, stirred_nodes, node); }
-    void stir_lane(LaneId which) {
-        if (lane(which).watched) stirred_switches.push_back(network.source[which.link()]);
-        stir(lane(which).stirred, stirred_lanes, which);
+    void stir_input_if(bool wanted, LinkId link) { stir(wanted, state.inputs[link].stirred, stirred_inputs, link); }
+    void stir_node(NodeId node) { stir(true, state.nodes[node].stirred, stirred_nodes, node); }
+    void stir_lane(LaneId id) {
+        Lane& stirred = lane(id);
+        if (stirred.watched) stirred_switches.push_back(network.source[id.link()]);
+        stir(true, stirred.stirred, stirred_lanes, id);
     }
 
     /// `packet`'s own stream at one place.
@@ -109,42 +98,54 @@ struct Partition {
     const Network& network;
     FabricState& state;
     NodeStack& stack;
+    const LinkType* types;
     PartitionId number;
+    bool is_alone;
     bool wormhole;
     bool mixed_speeds;
+    bool ranks;     ///< Some arbiter does more than take turns
+    bool is_large;  ///< Its state outgrows the processor's nearest caches, so looking ahead pays
     Random random;
     Time now{};
-    Calendar<Event> calendar;
+    Agenda<EventKind, regular_event_kinds, Event> agenda;
     PacketPool packets;
     FabricCounts counts;
     std::optional<NoRoute> no_route;
     std::vector<Mail> outbox;
 
-    /// Events mark a unit's arrival only once it is through the switch's pipeline. Its departure is put off
-    /// by as long, in a queue for each link type, so that `Input::held` counts the flits in the pipeline too.
+    /// Events mark a unit's arrival only once it is through the switch's pipeline. Its departure is put off by
+    /// as long, in a queue for each length of pipeline, so that Occupancy counts the flits in the pipeline too.
     struct Departure {
         Time counts_from;
         LinkId link;
         Flits flits;
     };
-    std::vector<std::deque<Departure>> departures;
+    std::vector<Fifo<Departure>> departures;
 
-    std::vector<NodeId> stirred_nodes;
+    Fifo<NodeId> stirred_nodes;
+    Fifo<Request> requests;
     std::vector<SwitchId> stirred_switches;
-    std::vector<LaneId> stirred_lanes;
-    std::vector<LinkId> stirred_inputs;
-    std::vector<LinkId> contested_outputs;
+    Fifo<LaneId> stirred_lanes;
+    Fifo<LinkId> stirred_inputs;
+
+    // Scratch space within a phase.
     std::vector<Hop> hops;
     std::vector<Option> options;
+    Fifo<LinkId> undecided_inputs;
+    Fifo<Move> bids;
+    Fifo<Move> best_bids;
+    Fifo<Move> lost_bids;
+    std::array<Fifo<Move>, Move::sorts> moves;
 
 private:
     template <class Id>
-    static void stir(bool& stirred, std::vector<Id>& list, Id which) {
-        if (!stirred) list.push_back(which);
-        stirred = true;
+    [[gnu::always_inline]] static void stir(bool wanted, bool& stirred, Fifo<Id>& list, Id which) {
+        const bool is_new = both(wanted, !stirred);
+        stirred = either(wanted, stirred);
+        list.push_if(is_new, which);
     }
 
-    void mail_out(PartitionId to, Time at, Event event);
+    void post_among_others(EventKind kind, Time at, Event event);
 };
 
 }  // namespace weir

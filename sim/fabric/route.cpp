@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "sim/fabric/lane_queue.hpp"
+
 #include "sim/fabric/phases.hpp"
 
 namespace weir {
@@ -8,19 +8,16 @@ namespace {
 
 Choice ask_routing(const Partition& partition, ChannelId id, const Packet& packet, std::vector<Hop>& hops) {
     hops.clear();
-    const SwitchId at = partition.state.inputs[id.link()].at;
+    const SwitchId at = partition.network.target[id.link()];
     return partition.network.routing.route({at, id.link(), packet.destination, packet.route_state}, hops);
 }
 
 /// Classes beyond a link's lanes fold onto its last.
-LaneId lane_for(const Partition& partition, ChannelId from, std::uint32_t port, std::uint32_t channel_class) {
-    const Input& input = partition.state.inputs[from.link()];
-    const LinkId first = partition.network.first_link[input.at];
-    ensure(port < partition.network.first_link[input.at + 1] - first,
-           "a routing names only ports that exist");
+[[gnu::always_inline]] inline LaneId lane_for(const Partition& partition, ChannelId from, std::uint32_t port, std::uint32_t channel_class) { const std::uint32_t at = partition.network.place_of(from.link()); const LinkId first = partition.network.first_link[at]; ensure(port < partition.network.first_link[at + 1] - first, "a routing names only ports that exist");
+ if (partition.state.lane_stride == 1) return {first + port, 0};
     const std::uint32_t lanes = partition.network.type(first + port).lanes_per_network;
     return {first + port,
-            input.type->network_of_channel[from.index()] * lanes + std::min(channel_class, lanes - 1)};
+            partition.network.type(from.link()).network_of_channel[from.index()] * lanes + std::min(channel_class, lanes - 1)};
 }
 
 /// The one place where a routing's committed choices are made. Returns a Hop of one port.
@@ -36,27 +33,24 @@ Hop choose(const Partition& partition, const Packet& packet, const std::vector<H
     return {hop->port + way, 1, hop->channel_class, hop->state};
 }
 
-void join_queue(Partition& partition, ChannelId id, LaneId lane) {
-    Channel& channel = partition.channel(id);
+[[gnu::always_inline]] inline void request_lane(Partition& partition, ChannelId id, Channel& channel, LaneId lane) {
     channel.stage = Stage::queued;
-    channel.output = {lane.link(),
-                      lowest_channel(partition.network.type(lane.link()).channels_of_lane[lane.index()])};
-    LaneQueue{partition, lane}.push(id);
-    partition.stir_lane(lane);
+    channel.output = {lane.link(), lane.index()};
+ partition.requests.push({id, lane});
 }
 
 void start_choosing(Partition& partition, ChannelId id, const Packet& packet) {
-    const Input& input = partition.state.inputs[id.link()];
-    const std::int64_t precedence = input.type->arbiter->precedence(
-        {packet.created, input.type->network_of_channel[id.index()], 0, partition.dice(packet)});
+    const LinkType& type = partition.network.type(id.link());
+const SwitchId at = partition.network.target[id.link()];
+ const std::int64_t precedence = type.arbiter->precedence( {packet.created, type.network_of_channel[id.index()], 0, partition.dice(packet)});
     partition.channel(id).stage = Stage::choosing;
-    partition.state.choosers[input.at].push_back({precedence, partition.now, id});
-    partition.stirred_switches.push_back(input.at);
+    partition.state.choosers[at].push_back({precedence, partition.now, id});
+    partition.stirred_switches.push_back(at);
 }
 
 void strand(Partition& partition, ChannelId id, const Packet& packet) {
     partition.channel(id).stage = Stage::stranded;
-    const NoRoute no_route{partition.now, partition.state.inputs[id.link()].at, packet.destination};
+    const NoRoute no_route{partition.now, partition.network.target[id.link()], packet.destination};
     partition.no_route = std::min(partition.no_route.value_or(no_route), no_route);
 }
 
@@ -69,7 +63,7 @@ void request_channel(Partition& partition, ChannelId id) {
     channel.created = packet.created;
     channel.head_is_here = true;
     if (id.link() >= partition.network.links) {
-        join_queue(partition, id, lane_for(partition, id, 0, 0));
+        request_lane(partition, id, channel, lane_for(partition, id, 0, 0));
         return;
     }
     const Choice choice = ask_routing(partition, id, packet, partition.hops);
@@ -81,7 +75,7 @@ void request_channel(Partition& partition, ChannelId id) {
     } else {
         const Hop hop = choose(partition, packet, partition.hops);
         packet.route_state = hop.state;
-        join_queue(partition, id, lane_for(partition, id, hop.port, hop.channel_class));
+        request_lane(partition, id, channel, lane_for(partition, id, hop.port, hop.channel_class));
     }
 }
 

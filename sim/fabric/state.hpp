@@ -3,6 +3,7 @@
 #include <bit>
 #include <compare>
 #include <cstdint>
+#include <memory_resource>
 #include <vector>
 
 #include "sim/fabric/network.hpp"
@@ -37,13 +38,12 @@ using ChannelId = LinkPart<struct Channel>;
 using LaneId = LinkPart<struct Lane>;
 using PartitionId = std::uint16_t;
 
-inline std::uint32_t lowest_channel(ChannelMask mask) {
-    return static_cast<std::uint32_t>(std::countr_zero(mask));
-}
+/// `mask` is not zero.
+inline std::uint32_t lowest_bit(std::uint64_t mask) { return static_cast<std::uint32_t>(__builtin_ctzll(mask)); }
 
 /// The first of `mask` after `last`, going round.
 inline std::uint32_t next_in_turn(ChannelMask mask, std::uint32_t last) {
-    return (last + 1 + lowest_channel(std::rotr(mask, static_cast<int>(last) + 1))) % 64;
+    return (last + 1 + lowest_bit(std::rotr(mask, static_cast<int>(last) + 1))) % 64;
 }
 
 /// How far the packet at the front of a channel has come.
@@ -63,45 +63,54 @@ struct alignas(32) Channel {
     Time created{};       ///< Of the front packet, whose head may have gone on
     Flits present = 0;
     Flits remaining = 0;  ///< Of the front packet, here or still to come
-    ChannelId output;     ///< While queued, the first channel of the lane
+    ChannelId output{0, 0};  ///< While queued, the lane. Always one that exists, so that reading needs no test
     Stage stage = Stage::empty;
     bool head_is_here = false;
     std::uint8_t missed_turns = 0;
+
+[[nodiscard]] LaneId awaited_lane() const { return {output.link(), output.index()}; }
 };
 
 /// The sender's view of a channel.
 struct Gate {
     Flits credits = 0;
-    ChannelId holder;
-    bool starved = false;  ///< Somebody waits for its credits
+ ChannelId holder;
+ bool starved = false; ///< Somebody waits for its credits
 };
 
-struct alignas(64) Input {
+struct alignas(32) Input {
     Time busy_until{};
     Time wake_at{};
     ChannelMask ready = 0;  ///< Channels that have an output channel, a unit to send and room for it
-    const LinkType* type = nullptr;
-    Time arriving_until{};  ///< When the latest unit is wholly here; kept only where link speeds differ
-    std::uint32_t at = 0;
-    Flits held = 0;
-    Flits peak = 0;
-    std::uint32_t type_index = 0;
-    PartitionId sender = 0;
-    std::uint8_t arriving = 0;
-    std::uint8_t last_sent = 63;
+    std::uint32_t type = 0;
+    std::uint8_t last_sent = 0;
     bool stirred = false;
 };
 
-struct alignas(64) Output {
+/// In flits, of one input port.
+struct Occupancy {
+    Flits held = 0;
+    Flits peak = 0;
+};
+
+/// An input's latest unit, and when it is wholly here.
+struct Arriving {
+    Time until{};
+    ChannelId channel;
+};
+
+struct alignas(32) Output {
+    static constexpr std::uint8_t nothing = 64;
+
     Time busy_until{};
     Time busy{};
-    ChannelMask held = 0;
-    ChannelMask starved = 0;
-    const LinkType* type = nullptr;
-    ChannelMask leaving = 0;  ///< The channel whose tail is on its way out until `busy_until`
     ChannelId bid;
     LinkId last_winner = ~0U;
-    PartitionId receiver = 0;
+    std::uint32_t type = 0;
+    std::uint8_t holders = 0;
+    std::uint8_t starved_channels = 0;
+    std::uint8_t leaving = nothing;  ///< The channel whose tail is on its way out until `busy_until`
+    bool to_node = false;
 };
 
 /// Time in which a link is idle although a packet waits for room beyond it.
@@ -112,9 +121,8 @@ struct Blocking {
 
 /// The packets that wait for one of a lane's channels, and whose turn it is.
 struct alignas(32) Lane {
-    std::int64_t last_precedence = 0;
-    std::uint32_t round = 0;
-    ChannelId first;  ///< The root of a heap of Tickets
+    ChannelMask unheld = 0;
+ std::uint32_t round = 0; ChannelId first;  ///< The root of a heap of Tickets
     ChannelId last_winner;
     Flits room = 0;  ///< On a link to a node, whose channels share one buffer
     std::uint8_t last_channel = 63;
@@ -122,7 +130,8 @@ struct alignas(32) Lane {
     bool stirred = false;
     bool waking = false;
     bool starved = false;
-    bool watched = false;  ///< By a packet that is choosing
+    bool watched = false; ///< By a packet that is choosing
+ bool has_one_channel = false;
 };
 
 /// A waiting channel's place in its lane's queue.
@@ -159,7 +168,7 @@ struct NodeBuffers {
 };
 
 struct FabricState {
-    FabricState(const Network& network, PartitionId partitions);
+    FabricState(const Network& network, PartitionId parts);
     /// What the constructor and the Network take together, or a little more.
     static double bytes_needed(double inputs, double channels_each, double lanes_each);
 
@@ -170,19 +179,24 @@ struct FabricState {
         return std::size_t{id.link()} * lane_stride + id.index();
     }
 
+    std::pmr::monotonic_buffer_resource memory;  ///< One block, so that huge pages can cover it
     std::uint32_t channel_stride;
     std::uint32_t lane_stride;
+    PartitionId partitions;
     std::vector<PartitionId> owner;  ///< By vertex
-    std::vector<Input> inputs;
-    std::vector<Output> outputs;
-    std::vector<Blocking> blocking;
-    std::vector<Channel> channels;
-    std::vector<Ticket> tickets;
-    std::vector<Gate> gates;
-    std::vector<Lane> lanes;
+    std::pmr::vector<Input> inputs;
+    std::pmr::vector<Occupancy> occupancy;
+    std::pmr::vector<Arriving> arriving;  ///< Empty unless link speeds differ
+    std::pmr::vector<Output> outputs;
+    std::pmr::vector<Blocking> blocking;
+    std::pmr::vector<Channel> channels;
+    std::pmr::vector<Ticket> tickets;
+    std::pmr::vector<Gate> gates;
+    std::pmr::vector<Lane> lanes;
+    std::pmr::vector<std::int64_t> last_precedence;  ///< By lane
+    std::pmr::vector<NodeState> nodes;
+    std::pmr::vector<NodeBuffers> node_buffers;
     std::vector<std::vector<Chooser>> choosers;  ///< By switch
-    std::vector<NodeState> nodes;
-    std::vector<NodeBuffers> node_buffers;
 };
 
 }  // namespace weir

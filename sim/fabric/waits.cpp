@@ -10,9 +10,9 @@ Waits::Waits(const Fabric& fabric)
       returning_(state_.gates.size()),
       incoming_(state_.gates.size()) {
     for (const Partition& partition : fabric.partitions()) {
-        partition.calendar.for_each_pending([&](const Event& event) {
-            if (event.kind == Event::Kind::credit) returning_[state_.slot(event.channel)] += event.value;
-            if (event.kind == Event::Kind::body) incoming_[state_.slot(event.channel)] = true;
+        partition.agenda.for_each_pending([&](EventKind kind, Event event) {
+            if (kind == EventKind::credit) returning_[state_.slot(event.channel)] += event.value;
+            if (kind == EventKind::body) incoming_[state_.slot(event.channel)] = true;
         });
     }
 }
@@ -32,7 +32,7 @@ bool Waits::add_waits(ChannelId id) {
     const Channel& channel = state_.channels[state_.slot(id)];
     const Partition& partition = fabric_.receiver_of(id.link());
     if (channel.stage == Stage::queued)
-        return add_lane(id, partition.lane_of(channel.output), Choice::committed);
+        return add_lane(id, channel.awaited_lane(), Choice::committed);
     if (channel.stage == Stage::choosing) {
         list_options(partition, id, hops_, options_);
         return std::ranges::all_of(options_,
@@ -50,14 +50,14 @@ bool Waits::add_waits(ChannelId id) {
 bool Waits::add_lane(ChannelId id, LaneId lane, Choice choice) {
     const LinkType& type = fabric_.network().type(lane.link());
     const auto needs = [&](ChannelId waiter, Choice how) {
-        return room_to_win(type, lane, state_.channels[state_.slot(waiter)].remaining,
+        return room_to_win(type, state_.lanes[state_.slot(lane)], state_.channels[state_.slot(waiter)].remaining,
                            fabric_.network().wormhole, how);
     };
     // Nobody passes the first in the queue, so that one's need is what counts.
     const ChannelId first = state_.lanes[state_.slot(lane)].first;
     const Flits needed = choice == Choice::committed ? needs(first, choice) : needs(id, choice);
     for (ChannelMask rest = type.channels_of_lane[lane.index()]; rest != 0; rest &= rest - 1) {
-        const ChannelId wanted{lane.link(), lowest_channel(rest)};
+        const ChannelId wanted{lane.link(), lowest_bit(rest)};
         const ChannelId holder = state_.gates[state_.slot(wanted)].holder;
         if (holder.exists()) {
             waits_.push_back({holder, wanted, ChannelWait::For::release});
@@ -79,7 +79,7 @@ void for_each_wanted_link(const Fabric& fabric, LinkId input, const std::functio
         if (channel.stage == Stage::choosing) {
             list_options(fabric.receiver_of(input), id, hops, options);
             for (const Option& option : options) visit(option.lane.link());
-        } else if (channel.stage != Stage::empty && channel.output.exists()) {
+        } else if (channel.stage != Stage::empty && channel.stage != Stage::stranded) {
             visit(channel.output.link());
         }
     }

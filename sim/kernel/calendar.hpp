@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "sim/kernel/foresight.hpp"
 #include "sim/kernel/sort.hpp"
 #include "weir/units.hpp"
 
@@ -82,7 +83,7 @@ private:
     static constexpr unsigned widest_shift = 16;
     static constexpr std::uint64_t word_bits = 64;
     static constexpr std::uint64_t ring_size = word_bits * word_bits;
-    static constexpr std::size_t foresight = 8;
+    
 
     struct Entry {
         Event event;
