@@ -67,7 +67,7 @@ private:
         if (role == Role::between_switches || role == Role::from_node) {
             room_of(id) += channel.present + state_.gates[state_.slot(id)].credits;
         }
-        if (channel.stage != Stage::allocating && channel.stage != Stage::sending) return;
+        if (!channel.holds_output()) return;
         ensure(state_.gates[state_.slot(channel.output)].holder == id, "a channel has one holder");
         if (network_.type(channel.output.link()).role == Role::to_node) {
             room_of(channel.output) += packets[channel.packets.front].flits;

@@ -5,7 +5,7 @@ namespace weir {
 void join_queues(Partition& partition) {
     const std::span<const Request> requests = partition.requests.take_all();
     for (std::size_t at = 0; at < requests.size(); ++at) {
-        if (partition.is_large) prefetch(partition.lane(requests[std::min(at + 2 * foresight, requests.size() - 1)].lane));
+        if (partition.is_large && at + foresight < requests.size()) prefetch(partition.lane(requests[at + foresight].lane));
         LaneQueue{partition, requests[at].lane}.push(requests[at].from);
         partition.stir_lane(requests[at].lane);
     }
@@ -25,7 +25,9 @@ void award_channels(Partition& partition) {
     };
     const std::span<const LaneId> lanes = partition.stirred_lanes.take_all();
     for (std::size_t at = 0; at < lanes.size(); ++at) {
-        if (partition.is_large) look_ahead(lanes, at, foresee, foresee_waiter);
+        if (partition.is_large && at + foresight < lanes.size()) {
+foresee(lanes[at + foresight]);
+foresee_waiter(lanes[at + foresight / 2]);}
         Lane& lane = partition.lane(lanes[at]);
         lane.stirred = false;
         LaneAward award{partition, lanes[at]};

@@ -6,30 +6,32 @@
 namespace weir {
 namespace {
 
-void count_departures(Partition& partition, Fifo<Partition::Departure>& departures) {
-    const std::span<const Partition::Departure> pending = departures.items();
-    std::size_t counted = 0;
-    for (; counted < pending.size() && pending[counted].counts_from <= partition.now; ++counted) {
-        partition.state.occupancy[pending[counted].link].held -= pending[counted].flits;
+void count_departures(Partition& partition, Line<Event>& departures) {
+    while (departures.earliest() <= partition.now) {
+        const std::span<const Event> pending = departures.pending();
+        const std::size_t due = departures.take_run();
+        for (std::size_t at = 0; at < due; ++at) {
+            partition.state.occupancy[pending[at].channel.link()].held -= pending[at].value;
+        }
     }
-    departures.pop(counted);
 }
 
-[[gnu::always_inline]] inline Channel& charge_arrival(Partition& partition, ChannelId id, Flits flits) {
+/// For a network whose links differ.
+void prepare_arrival(Partition& partition, ChannelId id, Flits flits) {
     const LinkType& type = partition.type(partition.state.inputs[id.link()]);
-    Occupancy& occupancy = partition.state.occupancy[id.link()];
-    
-    Fifo<Partition::Departure>& departures = partition.departures[type.pipeline];
-    if (!departures.empty() && departures.items().front().counts_from <= partition.now) count_departures(partition, departures);
-    
-    occupancy.held += flits;
-    occupancy.peak = std::max(occupancy.peak, occupancy.held);
+    count_departures(partition, partition.departures[type.pipeline]);
     if (partition.mixed_speeds && !type.store_and_forward) {
         partition.state.arriving[id.link()] = {partition.now + type.flit_time * flits, id};
     }
+}
+
+[[gnu::always_inline]] inline Channel& charge_arrival(Partition& partition, ChannelId id, Flits flits) {
+    if (partition.ports_differ) prepare_arrival(partition, id, flits);
+    Occupancy& occupancy = partition.state.occupancy[id.link()];
+    occupancy.held += flits;
+    occupancy.peak = std::max(occupancy.peak, occupancy.held);
     Channel& channel = partition.channel(id);
     channel.present += flits;
-    ensure(channel.present <= type.buffer, "no buffer holds more than its size");
     return channel;
 }
 
@@ -47,11 +49,9 @@ void deliver(Partition& partition, ChannelId id, PacketId packet) {
         case EventKind::credit:
             take_credit(partition, id, event.value);
             break;
-        case EventKind::body: {
-            const Channel& channel = charge_arrival(partition, id, 1);
-            offer_to_link_if(both(channel.present == 1, channel.stage == Stage::sending), partition, id, channel);
+        case EventKind::body:
+            body_joined(partition, id, charge_arrival(partition, id, 1));
             break;
-        }
         case EventKind::head: {
             Channel& channel = charge_arrival(partition, id, partition.wormhole ? 1 : partition.packets[event.value].flits);
             partition.packets.push(channel.packets, event.value);
@@ -59,14 +59,14 @@ void deliver(Partition& partition, ChannelId id, PacketId packet) {
             break;
         }
         case EventKind::front:
-            request_channel(partition, id);
+            request_channel(partition, id, partition.channel(id));
             break;
         case EventKind::allocated:
-            start_sending(partition, id);
+            offer_to_link(partition, id, partition.channel(id));
             break;
         case EventKind::input_free:
         case EventKind::retry:
-            partition.stir_input_if(true, id.link());
+            partition.stir_input_if(true, {id, std::bit_cast<ChannelId>(event.value)});
             break;
         case EventKind::channel_free:
             partition.lane(partition.lane_of(id)).waking = false;
@@ -93,7 +93,6 @@ void deliver(Partition& partition, ChannelId id, PacketId packet) {
     }
 }
 
-/// Fetches what an event names.
 [[gnu::always_inline]] inline void foresee(Partition& partition, EventKind kind, Event event) {
     const ChannelId id = event.channel;
     if (carries_packet(kind)) prefetch(partition.packets[event.value]);
@@ -108,40 +107,28 @@ void deliver(Partition& partition, ChannelId id, PacketId packet) {
     }
 }
 
-/// Fetches what those things lead to.
-[[gnu::always_inline]] inline void foresee_onward(Partition& partition, EventKind kind, Event event) {
-    if (kind == EventKind::body || kind == EventKind::allocated) {
-        prefetch(partition.gate(partition.channel(event.channel).output));
-    } else if (kind == EventKind::front) {
-        prefetch(partition.packets[partition.channel(event.channel).packets.front]);
+/// No event schedules one of its own kind, so the line stays put meanwhile.
+template <EventKind kind, bool looks_ahead>
+[[gnu::noinline]] void apply_line(Partition& partition) {
+    const std::span<const Event> pending = partition.agenda.line(kind).pending();
+    const std::size_t due = partition.agenda.line(kind).take_run();
+    partition.counts.events += static_cast<std::int64_t>(due);
+    if (kind == EventKind::head || kind == EventKind::body) count_departures(partition, partition.departures.front());
+    for (std::size_t at = 0; at < due; ++at) {
+        if (looks_ahead && at + foresight < pending.size()) foresee(partition, kind, pending[at + foresight]);
+        apply(partition, kind, pending[at]);
     }
 }
 
-template <EventKind kind>
-[[gnu::noinline]] void apply_line(Partition& partition) {
-    const bool looks_ahead = partition.is_large;
-    const auto apply_one = [&](auto line, std::size_t at) {
-        if (looks_ahead) {
-            look_ahead(line, at, [&](const auto& entry) { foresee(partition, kind, entry.event); },
-                [&](const auto& entry) { foresee_onward(partition, kind, entry.event); });
-        }
-        apply(partition, kind, line[at].event);
-    };
-    partition.counts.events += static_cast<std::int64_t>(partition.agenda.take_line(kind, partition.now, apply_one));
-}
-
-template <std::size_t... kinds>
+template <bool looks_ahead, std::size_t... kinds>
 void apply_lines(Partition& partition, std::index_sequence<kinds...> /*every_line*/) {
-    const Time now = partition.now;
-    ((partition.agenda.is_due(EventKind{kinds}, now) ? apply_line<EventKind{kinds}>(partition) : void()), ...);
+    const auto is_due = [&](EventKind kind) { return partition.agenda.line(kind).earliest() == partition.now; };
+    ((is_due(EventKind{kinds}) ? apply_line<EventKind{kinds}, looks_ahead>(partition) : void()), ...);
 }
 
-}  // namespace
-
-void apply_events(Partition& partition) {
-    apply_lines(partition, std::make_index_sequence<regular_event_kinds>{});
-    partition.agenda.take_strays(
-        partition.now,
+[[gnu::noinline]] void apply_strays(Partition& partition) {
+    count_departures(partition, partition.departures.front());
+    partition.agenda.strays().take(
         [&](const auto& stray) {
             ++partition.counts.events;
             apply(partition, stray.kind, stray.event);
@@ -149,6 +136,18 @@ void apply_events(Partition& partition) {
         [&](const auto& stray) {
             if (partition.is_large) foresee(partition, stray.kind, stray.event);
         });
+}
+
+}  // namespace
+
+void apply_events(Partition& partition) {
+    constexpr auto every_line = std::make_index_sequence<regular_event_kinds>{};
+    if (partition.is_large) {
+        apply_lines<true>(partition, every_line);
+    } else {
+        apply_lines<false>(partition, every_line);
+    }
+    if (partition.agenda.strays().next() == partition.now) apply_strays(partition);
 }
 
 }  // namespace weir

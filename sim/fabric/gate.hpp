@@ -22,44 +22,52 @@ inline void settle_blocking(Partition& partition, LinkId link) {
 
 inline void set_starved(Partition& partition, ChannelId id, bool starved) {
     Gate& gate = partition.gate(id);
-    if (gate.starved == starved) return;
+    gate.awaited = starved;
+if (gate.starved == starved) return;
     settle_blocking(partition, id.link());
     gate.starved = starved;
     std::uint8_t& channels = partition.state.outputs[id.link()].starved_channels;
     channels = static_cast<std::uint8_t>(starved ? channels + 1 : channels - 1);
 }
 
-/// For a channel that is sending: says whether it has a unit and room for it. If only room is lacking, the
-/// next credit will ask again.
-[[gnu::always_inline]] inline bool can_send(bool has_unit, Partition& partition, const Channel& channel, const Gate& gate) {
-    if (both(has_unit, gate.credits < partition.unit(channel))) [[unlikely]] {
-        set_starved(partition, channel.output, true);
-        return false;
+/// The channel has too few credits for its next unit. It starves the link only once it has that unit.
+inline void stall(Partition& partition, Channel& channel) {
+    channel.stage = Stage::stalled;
+    if (channel.present > 0) set_starved(partition, channel.output, true);
+    partition.gate(channel.output).awaited = true;
+}
+
+[[gnu::always_inline]] inline void make_ready_if(bool wanted, Partition& partition, ChannelId id, const Channel& channel) {
+    partition.state.inputs[id.link()].ready |= static_cast<ChannelMask>(wanted) << id.index();
+    partition.stir_input_if(wanted, {id, channel.output});
+}
+
+/// For a channel that holds an output channel, and has sat out the allocation delay.
+[[gnu::always_inline]] inline void offer_to_link(Partition& partition, ChannelId id, Channel& channel) {
+    if (partition.gate(channel.output).credits < partition.unit(channel)) [[unlikely]] {
+        stall(partition, channel);
+    } else {
+        channel.stage = Stage::sending;
+        make_ready_if(channel.present > 0, partition, id, channel);
     }
-    return has_unit;
 }
 
-[[gnu::always_inline]] inline void offer_to_link_if(bool has_unit, Partition& partition, ChannelId id, const Channel& channel) {
-    const bool ready = can_send(has_unit, partition, channel, partition.gate(channel.output));
-    partition.state.inputs[id.link()].ready |= static_cast<ChannelMask>(ready) << id.index();
-    partition.stir_input_if(ready, id.link());
-}
-
-/// The head is there, so there is a unit.
-[[gnu::always_inline]] inline void start_sending(Partition& partition, ChannelId id) {
-    Channel& channel = partition.channel(id);
-    channel.stage = Stage::sending;
-    offer_to_link_if(true, partition, id, channel);
+[[gnu::always_inline]] inline void body_joined(Partition& partition, ChannelId id, const Channel& channel) {
+    if (channel.stage == Stage::stalled) [[unlikely]] {
+        set_starved(partition, channel.output, true);
+    }
+    make_ready_if(both(channel.present == 1, channel.stage == Stage::sending), partition, id, channel);
 }
 
 [[gnu::always_inline]] inline void take_credit(Partition& partition, ChannelId id, Flits flits) {
     Gate& gate = partition.gate(id);
     gate.credits += flits;
-    if (!gate.starved) [[likely]]
+    if (!gate.awaited) [[likely]] {
         return;
+    }
     if (gate.holder.exists()) {
         set_starved(partition, id, false);
-        offer_to_link_if(true, partition, gate.holder, partition.channel(gate.holder));
+        offer_to_link(partition, gate.holder, partition.channel(gate.holder));
     } else {
         partition.stir_lane(partition.lane_of(id));
     }

@@ -14,11 +14,9 @@ constexpr std::uint8_t most_missed_turns = 4;
 
 class InputChoice {
 public:
-    InputChoice(Partition& partition, LinkId link)
-        : partition_(partition), link_(link), input_(partition.state.inputs[link]), type_(partition.type(input_)) {}
+    InputChoice(Partition& partition, LinkId link) : partition_(partition), link_(link), input_(partition.state.inputs[link]), type_(partition.type(input_)) {}
 
-    ChannelId pick() {
-        if (input_.ready == 0) return {};
+    ChannelId pick(Move first_in_turn) {
         ChannelMask eligible = 0;
         Time soonest = never;
         for (ChannelMask rest = input_.ready; rest != 0; rest &= rest - 1) {
@@ -32,7 +30,7 @@ public:
             soonest = overdue_turn(chosen, input_.ready & ~eligible);
             if (soonest == never) return chosen;
         }
-        wake_input_if(true, partition_, EventKind::retry, link_, soonest);
+        partition_.agenda.schedule(EventKind::retry, soonest, stir_event(first_in_turn));
         return {};
     }
 
@@ -82,7 +80,7 @@ private:
 
 }  // namespace
 
-ChannelId pick_channel(Partition& partition, LinkId link) { return InputChoice{partition, link}.pick(); }
+ChannelId pick_channel(Partition& partition, Move first_in_turn) { return InputChoice{partition, first_in_turn.from.link()}.pick(first_in_turn); }
 
 std::int64_t precedence(Partition& partition, const LinkType& type, ChannelId id, LinkId contest) {
     const Random random = partition.random.stream(static_cast<std::uint64_t>(partition.now.count()))

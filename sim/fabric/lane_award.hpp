@@ -47,19 +47,20 @@ public:
 
     [[gnu::always_inline]] void grant(ChannelId waiter, ChannelId won) {
         Channel& channel = partition_.channel(waiter);
-        set_starved(partition_, won, false);
+        if (partition_.gate(won).starved) set_starved(partition_, won, false);
         partition_.gate(won).holder = waiter;
         ++output_.holders;
  lane_.unheld &= ~won.bit();
         lane_.last_channel = static_cast<std::uint8_t>(won.index());
         lane_.room -= select(output_.to_node, channel.remaining, Flits{0});
         channel.output = won;
+channel.next_unit |= static_cast<Sort>(static_cast<Sort>(output_.to_node) * sorts::to_node);
         const Time delay = partition_.type(partition_.state.inputs[waiter.link()]).allocation_delay;
         if (delay > Time{}) {
             channel.stage = Stage::allocating;
             partition_.agenda.schedule(EventKind::allocated, partition_.now + delay, {waiter});
         } else {
-            start_sending(partition_, waiter);
+            offer_to_link(partition_, waiter, channel);
         }
     }
 

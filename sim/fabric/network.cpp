@@ -107,8 +107,7 @@ void measure(Network& network, const Graph& graph, const NetworkPlan& plan) {
     double crossing = farthest_picoseconds(network, graph, plan.largest_packet());
     std::map<Time, std::uint32_t> pipelines;
 for (LinkType& type : network.types) {
- type.pipeline = pipelines.try_emplace(type.switch_latency, network.pipelines).first->second;
- network.pipelines = static_cast<std::uint32_t>(pipelines.size());
+ if (type.role == Role::between_switches || type.role == Role::from_node) {type.pipeline = pipelines.try_emplace(type.switch_latency, network.pipelines).first->second; network.pipelines = static_cast<std::uint32_t>(pipelines.size());}
         network.most_channels = std::max(network.most_channels, type.channels());
         network.most_lanes = std::max(network.most_lanes, type.lanes_per_network * network.virtual_networks);
         if (type.role != Role::output_buffers) {

@@ -4,7 +4,7 @@
 
 namespace weir {
 
-Partition::Partition(const Network& wiring, FabricState& shared, PartitionId which, NodeStack& above,
+Partition::Partition(const Network& wiring, const FabricState& shared, PartitionId which, NodeStack& above,
                      Random seed, std::size_t most_packets)
     : network(wiring),
       state(shared),
@@ -14,7 +14,8 @@ Partition::Partition(const Network& wiring, FabricState& shared, PartitionId whi
       is_alone(shared.partitions == 1),
       wormhole(wiring.wormhole),
       mixed_speeds(wiring.flit_times.size() > 1),
-      ranks(std::ranges::any_of(wiring.types, &LinkType::ranks)),
+      ports_differ(mixed_speeds || wiring.pipelines > 1),
+ranks(std::ranges::any_of(wiring.types, &LinkType::ranks)),
       is_large(shared.channels.size() * sizeof(Channel) > std::size_t{256} << 10U),
       random(seed),
       agenda(wiring.flit_times.front()),

@@ -1,12 +1,13 @@
 #pragma once
 
-#include <array>
+
 #include <cstdint>
 #include <optional>
 #include <utility>
 #include <vector>
 
 #include "sim/fabric/event.hpp"
+#include "sim/fabric/move.hpp"
 #include "sim/fabric/node_stack.hpp"
 #include "sim/kernel/agenda.hpp"
 #include "sim/kernel/foresight.hpp"
@@ -40,19 +41,10 @@ struct Request {
     LaneId lane;
 };
 
-/// A unit that bids for a link, or has won it.
-struct Move {
-    /// Moves are made sort by sort, so that each loop takes one path. A sort is a sum of these.
-    static constexpr std::size_t head = 1, tail = 2, from_node = 4, to_node = 8, sorts = 12;
-
-    ChannelId from;
-    ChannelId to;
-};
-
 /// Some switches and their nodes, with a clock of their own. An instant has four phases: events, nodes,
 /// channels, links. Each phase works through a list of what was stirred, in an order that changes nothing.
 struct Partition {
-    Partition(const Network& wiring, FabricState& shared, PartitionId which, NodeStack& above, Random seed,
+    Partition(const Network& wiring, const FabricState& shared, PartitionId which, NodeStack& above, Random seed,
               std::size_t most_packets);
 
     /// Handles every instant before `end`, and returns how many events that was.
@@ -82,9 +74,15 @@ struct Partition {
         }
     }
 
-    void stir_input_if(bool wanted, LinkId link) { stir(wanted, state.inputs[link].stirred, stirred_inputs, link); }
+    template <class EventOf>
+[[gnu::always_inline]] void post_each(EventKind kind, Time at, std::span<const Move> moves, const EventOf& event_of) {
+ if (is_alone) [[likely]] { agenda.schedule_each(kind, at, moves, event_of); } else { for (const Move move : moves) post_among_others(kind, at, event_of(move)); }
+}
+
+/// `likely` is a move that the input may make. It only tells what to fetch from memory.
+[[gnu::always_inline]] void stir_input_if(bool wanted, Move likely) { stir(wanted, state.inputs[likely.from.link()].stirred, stirred_inputs, likely); }
     void stir_node(NodeId node) { stir(true, state.nodes[node].stirred, stirred_nodes, node); }
-    void stir_lane(LaneId id) {
+    [[gnu::always_inline]] void stir_lane(LaneId id) {
         Lane& stirred = lane(id);
         if (stirred.watched) stirred_switches.push_back(network.source[id.link()]);
         stir(true, stirred.stirred, stirred_lanes, id);
@@ -96,13 +94,14 @@ struct Partition {
     }
 
     const Network& network;
-    FabricState& state;
+    FabricState state;
     NodeStack& stack;
     const LinkType* types;
     PartitionId number;
     bool is_alone;
     bool wormhole;
     bool mixed_speeds;
+bool ports_differ;  ///< In speed or in switch latency
     bool ranks;     ///< Some arbiter does more than take turns
     bool is_large;  ///< Its state outgrows the processor's nearest caches, so looking ahead pays
     Random random;
@@ -115,27 +114,19 @@ struct Partition {
 
     /// Events mark a unit's arrival only once it is through the switch's pipeline. Its departure is put off by
     /// as long, in a queue for each length of pipeline, so that Occupancy counts the flits in the pipeline too.
-    struct Departure {
-        Time counts_from;
-        LinkId link;
-        Flits flits;
-    };
-    std::vector<Fifo<Departure>> departures;
+    std::vector<Line<Event>> departures;
 
     Fifo<NodeId> stirred_nodes;
     Fifo<Request> requests;
     std::vector<SwitchId> stirred_switches;
     Fifo<LaneId> stirred_lanes;
-    Fifo<LinkId> stirred_inputs;
+    Fifo<Move> stirred_inputs;
 
     // Scratch space within a phase.
     std::vector<Hop> hops;
     std::vector<Option> options;
-    Fifo<LinkId> undecided_inputs;
-    Fifo<Move> bids;
     Fifo<Move> best_bids;
-    Fifo<Move> lost_bids;
-    std::array<Fifo<Move>, Move::sorts> moves;
+MovePiles piles;
 
 private:
     template <class Id>

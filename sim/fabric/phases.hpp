@@ -20,10 +20,10 @@ void award_channels(Partition& partition);
 /// link_award.cpp
 void award_links(Partition& partition);
 
-/// Makes the moves in `partition.moves`. Each bit of `sorts` names a list that has some.
-void transmit(Partition& partition, std::uint64_t sorts);
+/// Makes moves that are all of one sort.
+void transmit(Partition& partition, Sort sort, std::span<const Move> moves);
 /// Routes the packet that has reached the front of a channel, and has it wait for an output channel.
-void request_channel(Partition& partition, ChannelId id);
+void request_channel(Partition& partition, ChannelId id, Channel& channel);
 /// Every lane that the routing offers to the packet at the front of a channel.
 void list_options(const Partition& partition, ChannelId id, std::vector<Hop>& hops,
                   std::vector<Option>& options);
@@ -36,7 +36,7 @@ void list_options(const Partition& partition, ChannelId id, std::vector<Hop>& ho
         channel.stage = Stage::advancing;
         partition.agenda.schedule(EventKind::front, input.busy_until, {id});
     } else {
-        request_channel(partition, id);
+        request_channel(partition, id, channel);
     }
 }
 
@@ -46,12 +46,7 @@ inline void wake_when_free(Partition& partition, Lane& lane, ChannelId channel) 
     lane.waking = true;
     partition.agenda.schedule(EventKind::channel_free, partition.state.outputs[channel.link()].busy_until, {channel}); }
 
-/// Has an input try for a link again at `at`, unless it will by then anyway.
-[[gnu::always_inline]] inline void wake_input_if(bool wanted, Partition& partition, EventKind kind, LinkId link, Time at) {
-    Time& wake_at = partition.state.inputs[link].wake_at;
-    const bool needed = both(wanted, either(wake_at <= partition.now, wake_at > at));
-    wake_at = select(needed, at, wake_at);
-    partition.agenda.schedule_if(needed, kind, at, {{link, 0}});
-}
+/// For `input_free` and `retry`.
+inline Event stir_event(Move likely) { return {likely.from, std::bit_cast<std::uint32_t>(likely.to)}; }
 
 }  // namespace weir

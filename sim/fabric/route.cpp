@@ -56,13 +56,13 @@ void strand(Partition& partition, ChannelId id, const Packet& packet) {
 
 }  // namespace
 
-void request_channel(Partition& partition, ChannelId id) {
-    Channel& channel = partition.channel(id);
+void request_channel(Partition& partition, ChannelId id, Channel& channel) {
     Packet& packet = partition.packets[channel.packets.front];
     channel.remaining = packet.flits;
     channel.created = packet.created;
-    channel.head_is_here = true;
-    if (id.link() >= partition.network.links) {
+    channel.next_unit = partition.unit(channel) == packet.flits ? sorts::head | sorts::tail : sorts::head;
+if (id.link() >= partition.network.links) {
+ channel.next_unit |= sorts::from_node;
         request_lane(partition, id, channel, lane_for(partition, id, 0, 0));
         return;
     }

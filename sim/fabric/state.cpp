@@ -4,32 +4,52 @@
 
 namespace weir {
 
+/// The arrays are in one block, so that huge pages can cover them.
+struct FabricState::Storage {
+    explicit Storage(const Network& network)
+        : memory(static_cast<std::size_t>(bytes_needed(network.links + network.nodes, network.most_channels, network.most_lanes)), huge_pages()),
+          choosers(network.switches) {}
+
+    template <class Element>
+    std::span<Element> array(std::size_t size) {
+        static_assert(std::is_trivially_destructible_v<Element>);
+        auto* first = std::pmr::polymorphic_allocator<>{&memory}.allocate_object<Element>(size);
+        std::uninitialized_value_construct_n(first, size);
+        return {first, size};
+    }
+
+    std::pmr::monotonic_buffer_resource memory;
+    std::vector<std::vector<Chooser>> choosers;
+};
+
 FabricState::FabricState(const Network& network, PartitionId parts)
-    : memory(static_cast<std::size_t>(bytes_needed(network.links + network.nodes, network.most_channels, network.most_lanes)), huge_pages()),
+    : storage(std::make_shared<Storage>(network)),
       channel_stride(network.most_channels),
       lane_stride(network.most_lanes),
       partitions(parts),
-      inputs(network.links + network.nodes, &memory),
-      occupancy(inputs.size(), &memory),
-      arriving(network.flit_times.size() > 1 ? inputs.size() : 0, &memory),
-      outputs(network.links, &memory),
-      blocking(network.links, &memory),
-      channels(inputs.size() * channel_stride, &memory),
-      tickets(channels.size(), &memory),
-      gates(outputs.size() * channel_stride, &memory),
-      lanes(outputs.size() * lane_stride, &memory),
-      last_precedence(lanes.size(), &memory),
-      nodes(network.nodes, &memory),
-      node_buffers(nodes.size() * network.virtual_networks, &memory),
-      choosers(network.switches) {
+      owner(storage->array<PartitionId>(network.switches + network.nodes)),
+      inputs(storage->array<Input>(network.links + network.nodes)),
+      occupancy(storage->array<Occupancy>(inputs.size())),
+      arriving(storage->array<Arriving>(network.flit_times.size() > 1 ? inputs.size() : 0)),
+      outputs(storage->array<Output>(network.links)),
+      blocking(storage->array<Blocking>(network.links)),
+      channels(storage->array<Channel>(inputs.size() * channel_stride)),
+      tickets(storage->array<Ticket>(channels.size())),
+      gates(storage->array<Gate>(outputs.size() * channel_stride)),
+      lanes(storage->array<Lane>(outputs.size() * lane_stride)),
+      last_precedence(storage->array<std::int64_t>(lanes.size())),
+      nodes(storage->array<NodeState>(network.nodes)),
+      node_buffers(storage->array<NodeBuffers>(nodes.size() * network.virtual_networks)),
+      choosers(storage->choosers) {
     for (std::uint64_t at = 0; at < network.switches; ++at) {
-        owner.push_back(static_cast<PartitionId>(at * partitions / network.switches));
+        owner[at] = static_cast<PartitionId>(at * partitions / network.switches);
     }
-    for (const LinkId link : network.link_to) owner.push_back(owner[network.source[link]]);
+    for (NodeId node = 0; node < network.nodes; ++node) {
+        owner[network.switches + node] = owner[network.source[network.link_to[node]]];
+    }
 
     for (LinkId link = 0; link < inputs.size(); ++link) {
         inputs[link].type = network.type_of[link];
-        inputs[link].last_sent = static_cast<std::uint8_t>(network.type(link).channels() - 1);
     }
     for (LinkId link = 0; link < network.links; ++link) {
         const LinkType& type = network.type(link);

@@ -3,7 +3,8 @@
 #include <bit>
 #include <compare>
 #include <cstdint>
-#include <memory_resource>
+#include <memory>
+#include <span>
 #include <vector>
 
 #include "sim/fabric/network.hpp"
@@ -54,8 +55,19 @@ enum class Stage : std::uint8_t {
     choosing,    ///< Among several lanes
     allocating,  ///< It has won a channel, and sits out the allocation delay
     sending,
-    stranded,  ///< It has no route
+ stalled,  ///< It would be sending, but has no room downstream
+ stranded,  ///< It has no route
 };
+
+/// What a unit is and where it goes, as a sum of flags. Units are moved sort by sort, so that each loop takes one path.
+using Sort = std::uint8_t;
+namespace sorts {
+inline constexpr Sort head = 1;
+inline constexpr Sort tail = 2;
+inline constexpr Sort from_node = 4;
+inline constexpr Sort to_node = 8;
+inline constexpr Sort count = 12;  ///< No link joins two nodes
+}  // namespace sorts
 
 /// A virtual channel's buffer.
 struct alignas(32) Channel {
@@ -63,11 +75,13 @@ struct alignas(32) Channel {
     Time created{};       ///< Of the front packet, whose head may have gone on
     Flits present = 0;
     Flits remaining = 0;  ///< Of the front packet, here or still to come
-    ChannelId output{0, 0};  ///< While queued, the lane. Always one that exists, so that reading needs no test
+    ChannelId output{0, 0};  ///< While queued, the lane
     Stage stage = Stage::empty;
-    bool head_is_here = false;
+    Sort next_unit = 0;
     std::uint8_t missed_turns = 0;
 
+[[nodiscard]] bool head_is_here() const { return (next_unit & sorts::head) != 0; }
+[[nodiscard]] bool holds_output() const { return stage == Stage::allocating || stage == Stage::sending || stage == Stage::stalled; }
 [[nodiscard]] LaneId awaited_lane() const { return {output.link(), output.index()}; }
 };
 
@@ -75,15 +89,15 @@ struct alignas(32) Channel {
 struct Gate {
     Flits credits = 0;
  ChannelId holder;
- bool starved = false; ///< Somebody waits for its credits
+ bool starved = false; ///< Somebody has a unit for it, and waits for its credits
+ bool awaited = false;  ///< That, or its holder has stalled
 };
 
 struct alignas(32) Input {
     Time busy_until{};
-    Time wake_at{};
-    ChannelMask ready = 0;  ///< Channels that have an output channel, a unit to send and room for it
+ ChannelMask ready = 0;  ///< Channels that have an output channel, a unit to send and room for it
     std::uint32_t type = 0;
-    std::uint8_t last_sent = 0;
+    std::uint8_t last_sent = 63;
     bool stirred = false;
 };
 
@@ -101,10 +115,11 @@ struct Arriving {
 
 struct alignas(32) Output {
     static constexpr std::uint8_t nothing = 64;
+static constexpr std::uint32_t no_bid = ~0U;
 
     Time busy_until{};
     Time busy{};
-    ChannelId bid;
+    std::uint32_t best_bid = no_bid;  ///< An index into Partition::best_bids
     LinkId last_winner = ~0U;
     std::uint32_t type = 0;
     std::uint8_t holders = 0;
@@ -167,6 +182,7 @@ struct NodeBuffers {
     bool refused = false;  ///< The front of `input` has been drained, and the layer above left it there
 };
 
+/// Copies share the arrays. Each partition has one, which puts the arrays one load nearer.
 struct FabricState {
     FabricState(const Network& network, PartitionId parts);
     /// What the constructor and the Network take together, or a little more.
@@ -179,24 +195,24 @@ struct FabricState {
         return std::size_t{id.link()} * lane_stride + id.index();
     }
 
-    std::pmr::monotonic_buffer_resource memory;  ///< One block, so that huge pages can cover it
-    std::uint32_t channel_stride;
-    std::uint32_t lane_stride;
+    struct Storage;
+std::shared_ptr<Storage> storage;
+ std::size_t channel_stride; std::size_t lane_stride;
     PartitionId partitions;
-    std::vector<PartitionId> owner;  ///< By vertex
-    std::pmr::vector<Input> inputs;
-    std::pmr::vector<Occupancy> occupancy;
-    std::pmr::vector<Arriving> arriving;  ///< Empty unless link speeds differ
-    std::pmr::vector<Output> outputs;
-    std::pmr::vector<Blocking> blocking;
-    std::pmr::vector<Channel> channels;
-    std::pmr::vector<Ticket> tickets;
-    std::pmr::vector<Gate> gates;
-    std::pmr::vector<Lane> lanes;
-    std::pmr::vector<std::int64_t> last_precedence;  ///< By lane
-    std::pmr::vector<NodeState> nodes;
-    std::pmr::vector<NodeBuffers> node_buffers;
-    std::vector<std::vector<Chooser>> choosers;  ///< By switch
+    std::span<PartitionId> owner;  ///< By vertex
+    std::span<Input> inputs;
+    std::span<Occupancy> occupancy;
+    std::span<Arriving> arriving;  ///< Empty unless link speeds differ
+    std::span<Output> outputs;
+    std::span<Blocking> blocking;
+    std::span<Channel> channels;
+    std::span<Ticket> tickets;
+    std::span<Gate> gates;
+    std::span<Lane> lanes;
+    std::span<std::int64_t> last_precedence;  ///< By lane
+    std::span<NodeState> nodes;
+    std::span<NodeBuffers> node_buffers;
+    std::span<std::vector<Chooser>> choosers;  ///< By switch
 };
 
 }  // namespace weir

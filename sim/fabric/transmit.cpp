@@ -7,66 +7,85 @@
 namespace weir {
 namespace {
 
-/// Moves one unit from an input channel onto the link that it has won.
-template <std::size_t sort>
+/// Moves units from input channels onto the links that they have won. It takes as many as are alike in size and
+/// in the types of both links, since those share all their times.
+template <Sort sort>
 class Transmission {
 public:
-    Transmission(Partition& partition, Move move)
+    Transmission(Partition& partition, Move first)
         : partition_(partition),
           now_(partition.now),
-          from_(move.from),
-          to_(move.to),
-          channel_(partition.channel(from_)),
-          gate_(partition.gate(to_)),
-          input_(partition.state.inputs[from_.link()]),
-          output_(partition.state.outputs[to_.link()]),
-          in_(partition.type(input_)),
-          out_(partition.type(output_)),
-          flits_(is_head && is_tail ? channel_.remaining : 1),
+          in_type_(partition.state.inputs[first.from.link()].type),
+          out_type_(partition.state.outputs[first.to.link()].type),
+          in_(partition.types[in_type_]),
+          out_(partition.types[out_type_]),
+          flits_(is_whole ? partition.channel(first.from).remaining : 1),
           duration_(out_.flit_time * flits_),
           // An input is read at its own link's speed even for a slower output, or a fast trunk could never be filled.
-          input_free_(now_ + std::min(in_.flit_time, out_.flit_time) * flits_) {}
+          input_free_(now_ + std::min(in_.flit_time, out_.flit_time) * flits_),
+          crossing_((out_.store_and_forward ? duration_ : Time{}) + out_.latency + out_.switch_latency) {}
 
-    [[gnu::always_inline]] void run() {
-        occupy_ports();
-        channel_.present -= flits_;
-        channel_.remaining -= flits_;
-        if (is_head) stamp(partition_.packets[channel_.packets.front]);
-        free_room();
-        if (!to_node) {
-            send_to_switch();
-        } else if (is_tail) {
-            send_to_node();
+    /// Returns how many of `moves` it has made.
+    [[gnu::always_inline]] std::size_t run(std::span<const Move> moves) {
+        std::size_t made = 0;
+        for (; made < moves.size(); ++made) {
+            const Move move = moves[made];
+            if (is_head && made + 4 < moves.size()) prefetch(partition_.packets[partition_.channel(moves[made + 4].from).packets.front]);
+            Channel& channel = partition_.channel(move.from);
+            Input& input = partition_.state.inputs[move.from.link()];
+            Output& output = partition_.state.outputs[move.to.link()];
+            if (input.type != in_type_ || output.type != out_type_ || (is_whole && channel.remaining != flits_)) break;
+            occupy(move, input, output);
+            send(move, channel, input, output);
         }
-        if (is_tail) release();
-        const bool goes_on = !is_tail && can_send(channel_.present > 0, partition_, channel_, gate_);
-        input_.ready &= ~select(goes_on, ChannelMask{0}, from_.bit());
-        wake_input_if(input_.ready != 0, partition_, EventKind::input_free, from_.link(), input_free_);
+        tell_other_ends(moves.first(made));
+        return made;
     }
 
 private:
-    static constexpr bool is_head = (sort & Move::head) != 0;
-    static constexpr bool is_tail = (sort & Move::tail) != 0;
-    static constexpr bool from_node = (sort & Move::from_node) != 0;
-    static constexpr bool to_node = (sort & Move::to_node) != 0;
+    static constexpr bool is_head = (sort & sorts::head) != 0;
+    static constexpr bool is_tail = (sort & sorts::tail) != 0;
+    static constexpr bool is_whole = is_head && is_tail;
+    static constexpr bool from_node = (sort & sorts::from_node) != 0;
+    static constexpr bool to_node = (sort & sorts::to_node) != 0;
 
-    [[gnu::always_inline]] void occupy_ports() {
-        if (output_.starved_channels != 0) [[unlikely]] {
-            settle_blocking(partition_, to_.link());
+    [[gnu::always_inline]] void occupy(Move move, Input& input, Output& output) {
+        if (output.starved_channels != 0) [[unlikely]] {
+            settle_blocking(partition_, move.to.link());
         }
-        output_.busy_until = now_ + duration_;
-        output_.busy += duration_;
-        output_.last_winner = from_.link();
-        output_.leaving = static_cast<std::uint8_t>(is_tail ? to_.index() : Output::nothing);
-        input_.busy_until = input_free_;
-        input_.last_sent = static_cast<std::uint8_t>(from_.index());
-        channel_.head_is_here = false;
-        channel_.missed_turns = 0;
+        output.busy_until = now_ + duration_;
+        output.busy += duration_;
+        output.last_winner = move.from.link();
+        output.leaving = static_cast<std::uint8_t>(is_tail ? move.to.index() : Output::nothing);
+        input.busy_until = input_free_;
+        input.last_sent = static_cast<std::uint8_t>(move.from.index());
     }
 
-    [[gnu::always_inline]] void stamp(Packet& packet) {
-        packet.wire += out_.latency + out_.switch_latency + in_.allocation_delay;
-        if (out_.store_and_forward) packet.wire += duration_;
+    [[gnu::always_inline]] void send(Move move, Channel& channel, Input& input, Output& output) {
+        Gate& gate = partition_.gate(move.to);
+        const Flits present = channel.present -= flits_;
+        const Flits remaining = channel.remaining -= flits_;
+        channel.missed_turns = 0;
+        channel.next_unit = static_cast<Sort>((sort & ~(sorts::head | sorts::tail)) | (remaining == 1 ? sorts::tail : 0));
+        if (!to_node) gate.credits -= flits_;
+        if (is_head) stamp(move, partition_.packets[channel.packets.front]);
+        if (is_head && !to_node) {
+            partition_.post(EventKind::head, now_ + crossing_, {move.to, partition_.packets.pop(channel.packets)});
+        }
+        if (is_tail && to_node) send_to_node(move, channel);
+        bool goes_on = !is_tail && present > 0;
+        if (is_tail) {
+            release(move, channel, gate, output);
+        } else if (!to_node && gate.credits == 0) [[unlikely]] {
+            stall(partition_, channel);
+            goes_on = false;
+        }
+        input.ready ^= static_cast<ChannelMask>(!goes_on) << move.from.index();
+        partition_.agenda.schedule_if(input.ready != 0, EventKind::input_free, input_free_, stir_event(move));
+    }
+
+    [[gnu::always_inline]] void stamp(Move move, Packet& packet) {
+        packet.wire += crossing_ + in_.allocation_delay;
         if (partition_.mixed_speeds) {
             packet.slowest = std::max(packet.slowest, out_.speed);
             const Time held_back = (in_.flit_time - out_.flit_time) * flits_ - in_.allocation_delay;
@@ -74,89 +93,79 @@ private:
         }
         if (from_node) {
             packet.injected = now_;
-            partition_.buffers(from_.link() - partition_.network.links, from_.index()).leaving = packet.flits;
-            ++partition_.counts.injected;
+            partition_.buffers(move.from.link() - partition_.network.links, move.from.index()).leaving = packet.flits;
         } else {
             ++packet.hops;
-            ++partition_.counts.packet_hops;
-        }
-    }
-
-    [[gnu::always_inline]] void free_room() {
-        if (!from_node) {
-            const Time last_flit_starts = now_ + duration_ - out_.flit_time;
-            partition_.post(EventKind::credit, last_flit_starts + in_.credit_time, {from_, flits_});
-            partition_.departures[in_.pipeline].push({now_ + in_.switch_latency, from_.link(), flits_});
-            partition_.counts.flit_hops += flits_;
-        } else if (is_tail) {
-            // The whole packet's room comes back with its tail, which spares an event for each flit.
-            partition_.agenda.schedule(EventKind::output_room, input_free_, {from_});
-        }
-    }
-
-    [[gnu::always_inline]] void send_to_switch() {
-        gate_.credits -= flits_;
-        const Time ready = now_ + (out_.store_and_forward ? duration_ : Time{}) + out_.latency + out_.switch_latency;
-        if (is_head) {
-            partition_.post(EventKind::head, ready, {to_, partition_.packets.pop(channel_.packets)});
-        } else {
-            partition_.post(EventKind::body, ready, {to_});
         }
     }
 
     /// A node has no use for part of a packet, so only the tail makes an event.
-    [[gnu::always_inline]] void send_to_node() {
-        const PacketId id = partition_.packets.pop(channel_.packets);
+    [[gnu::always_inline]] void send_to_node(Move move, Channel& channel) {
+        const PacketId id = partition_.packets.pop(channel.packets);
         Packet& packet = partition_.packets[id];
-        ensure(partition_.network.link_to[packet.destination] == to_.link(),
+        ensure(partition_.network.link_to[packet.destination] == move.to.link(),
                "a routing leaves the network only at the destination");
         packet.wire += duration_ + partition_.network.flit_times[packet.slowest] * (packet.flits - flits_);
-        partition_.agenda.schedule(EventKind::delivery, now_ + duration_ + out_.latency, {to_, id});
+        partition_.agenda.schedule(EventKind::delivery, now_ + duration_ + out_.latency, {move.to, id});
     }
 
-    [[gnu::always_inline]] void release() {
-        gate_.holder = {};
-        --output_.holders;
-        Lane& lane = partition_.lane(partition_.lane_of(to_));
-        lane.unheld |= to_.bit();
-        if (lane.first.exists() || lane.watched) wake_when_free(partition_, lane, to_);
-        const bool has_more = !channel_.packets.empty();
-        channel_.stage = static_cast<Stage>(has_more);
-        static_assert(static_cast<Stage>(false) == Stage::empty && static_cast<Stage>(true) == Stage::advancing);
-        partition_.agenda.schedule_if(has_more, EventKind::front, input_free_, {from_});
+    [[gnu::always_inline]] void release(Move move, Channel& channel, Gate& gate, Output& output) {
+        gate.holder = {};
+        --output.holders;
+        Lane& lane = partition_.lane(partition_.lane_of(move.to));
+        lane.unheld |= move.to.bit();
+        if (lane.first.exists() || lane.watched) wake_when_free(partition_, lane, move.to);
+        const bool has_more = !channel.packets.empty();
+        channel.stage = has_more ? Stage::advancing : Stage::empty;
+        partition_.agenda.schedule_if(has_more, EventKind::front, input_free_, {move.from});
+    }
+
+    [[gnu::always_inline]] void tell_other_ends(std::span<const Move> made) {
+        const auto room = [flits = flits_](Move move) { return Event{move.from, flits}; };
+        if (is_head) (from_node ? partition_.counts.injected : partition_.counts.packet_hops) += std::ssize(made);
+        if (!from_node) {
+            const Time last_flit_starts = now_ + duration_ - out_.flit_time;
+            partition_.post_each(EventKind::credit, last_flit_starts + in_.credit_time, made, room);
+            Line<Event>& departures = partition_.departures[in_.pipeline];
+            if (departures.latest() != now_ + in_.switch_latency) departures.start_run(now_ + in_.switch_latency);
+            std::ranges::transform(made, departures.events().extend(made.size()), room);
+            partition_.counts.flit_hops += std::ssize(made) * flits_;
+        } else if (is_tail) {
+            // The whole packet's room comes back with its tail, which spares an event for each flit.
+            partition_.agenda.schedule_each(EventKind::output_room, input_free_, made, room);
+        }
+        if (!is_head && !to_node) {
+            partition_.post_each(EventKind::body, now_ + crossing_, made, [](Move move) { return Event{move.to}; });
+        }
     }
 
     Partition& partition_;
     Time now_;
-    ChannelId from_;
-    ChannelId to_;
-    Channel& channel_;
-    Gate& gate_;
-    Input& input_;
-    Output& output_;
+    std::uint32_t in_type_;
+    std::uint32_t out_type_;
     const LinkType& in_;
     const LinkType& out_;
     Flits flits_;
     Time duration_;
     Time input_free_;
+    Time crossing_;  ///< From starting to leave until it may leave the next switch
 };
 
-template <std::size_t sort>
-void transmit_sort(Partition& partition) {
-    const std::span<const Move> moves = partition.moves[sort].take_all();
-    for (const Move move : moves) Transmission<sort>{partition, move}.run();
+template <Sort sort>
+void transmit_sort(Partition& partition, std::span<const Move> moves) {
+    while (!moves.empty()) moves = moves.subspan(Transmission<sort>{partition, moves.front()}.run(moves));
 }
 
-template <std::size_t... sorts>
-constexpr auto transmitters(std::index_sequence<sorts...> /*every_sort*/) {
-    return std::array{&transmit_sort<sorts>...};
+template <Sort... every_sort>
+constexpr auto transmitters(std::integer_sequence<Sort, every_sort...> /*sorts*/) {
+    return std::array{&transmit_sort<every_sort>...};
 }
 
 }  // namespace
 
-void transmit(Partition& partition, std::uint64_t sorts) {
-    static constexpr auto by_sort = transmitters(std::make_index_sequence<Move::sorts>{});
-    for (; sorts != 0; sorts &= sorts - 1) by_sort[lowest_bit(sorts)](partition);
+void transmit(Partition& partition, Sort sort, std::span<const Move> moves) {
+    static constexpr auto by_sort = transmitters(std::make_integer_sequence<Sort, sorts::count>{});
+    by_sort[sort](partition, moves);
 }
 
 }  // namespace weir

@@ -3,6 +3,12 @@
 #include "sim/fabric/lane_award.hpp"
 
 namespace weir {
+namespace {
+
+bool is_passing_on(const Channel& channel) { return channel.stage == Stage::sending || channel.stage == Stage::stalled; }
+
+}  // namespace
+
 
 Waits::Waits(const Fabric& fabric)
     : fabric_(fabric),
@@ -38,7 +44,7 @@ bool Waits::add_waits(ChannelId id) {
         return std::ranges::all_of(options_,
                                    [&](const Option& one) { return add_lane(id, one.lane, Choice::open); });
     }
-    if (channel.stage != Stage::sending) return false;
+    if (!is_passing_on(channel)) return false;
     if (credits_to_come(channel.output) < partition.unit(channel)) {
         waits_.push_back({channel.output, channel.output, ChannelWait::For::room});
     } else if (channel.present == 0 && !incoming_[state_.slot(id)]) {
@@ -89,12 +95,12 @@ const Packet* front_packet(const Fabric& fabric, ChannelId id) {
     const FabricState& state = fabric.state();
     const Channel& channel = state.channels[state.slot(id)];
     const PacketPool& packets = fabric.receiver_of(id.link()).packets;
-    if (channel.head_is_here) return &packets[channel.packets.front];
+    if (channel.head_is_here()) return &packets[channel.packets.front];
     // Its head is the last to have entered the first channel onward that is not passing it on.
-    for (ChannelId next = channel.output; channel.stage == Stage::sending;) {
+    for (ChannelId next = channel.output; is_passing_on(channel);) {
         const Channel& onward = state.channels[state.slot(next)];
         if (!onward.packets.empty()) return &fabric.receiver_of(next.link()).packets[onward.packets.back];
-        if (onward.stage != Stage::sending) break;
+        if (!is_passing_on(onward)) break;
         next = onward.output;
     }
     return nullptr;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace weir {
@@ -21,15 +22,20 @@ public:
 
     [[gnu::always_inline]] void push_if(bool wanted, Item item) {
         if (end_ == limit_) [[unlikely]] {
-            make_room();
-        }
+            make_room(1); }
         Item* const place = end_;
         *place = item;
         end_ = place + static_cast<std::ptrdiff_t>(wanted);
     }
     [[gnu::always_inline]] void push(Item item) { push_if(true, item); }
 
-    [[nodiscard]] bool empty() const { return begin_ == end_; }
+    /// Adds `count` items for the caller to fill, and returns the first.
+[[gnu::always_inline]] Item* extend(std::size_t count) {
+if (static_cast<std::size_t>(limit_ - end_) < count) [[unlikely]] { make_room(count); }
+return std::exchange(end_, end_ + count);
+}
+
+[[nodiscard]] bool empty() const { return begin_ == end_; }
     [[nodiscard]] std::span<Item> items() const { return {begin_, end_}; }
     void pop(std::size_t count) { begin_ += count; }
 
@@ -41,11 +47,11 @@ public:
     }
 
 private:
-    [[gnu::noinline]] void make_room() {
+    [[gnu::noinline]] void make_room(std::size_t more) {
         constexpr std::size_t least = 256;
         const std::size_t size = items().size();
         if (begin_ != storage_.data()) std::copy(begin_, end_, storage_.data());
-        if (2 * size >= storage_.size()) storage_.resize(std::max(least, 3 * size));
+        if (3 * (size + more) > storage_.size()) storage_.resize(std::max(least, 4 * (size + more)));
         begin_ = storage_.data();
         end_ = begin_ + size;
         limit_ = begin_ + storage_.size();
