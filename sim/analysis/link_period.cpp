@@ -29,7 +29,7 @@ LinkUse LinkPeriod::use(LinkId link) const {
             times.blocked,
             length_ - times.busy - times.blocked,
             {network.type(link).port_flits() * flit},
-            {fabric_->state().occupancy[link].peak * flit}};
+            {fabric_->state().inputs[link].peak * flit}};
 }
 
 LinkId LinkPeriod::most(Time LinkTimes::* part) const {

@@ -19,7 +19,7 @@ BufferCosts buffer_costs(const Fabric& fabric) {
         ensure(!__builtin_add_overflow(costs.total.count, port.count, &costs.total.count),
                "buffers total under 8 EiB");
         costs.port = std::max(costs.port, port);
-        costs.peak = std::max(costs.peak, {fabric.state().occupancy[link].peak * network.format.flit.count});
+        costs.peak = std::max(costs.peak, {fabric.state().inputs[link].peak * network.format.flit.count});
     }
     return costs;
 }

@@ -32,7 +32,7 @@ public:
                 ensure(room_of({input, index}) == type.buffer,
                        "flits and credits add up to the buffer's size");
             }
-            ensure(state_.occupancy[input].peak <= type.port_flits(), "no port has held more than its size");
+            ensure(state_.inputs[input].peak <= type.port_flits(), "no port has held more than its size");
         }
     }
 

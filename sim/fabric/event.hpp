@@ -13,7 +13,7 @@ enum class EventKind : std::uint8_t {
     body,         ///< One more flit of a worm has crossed the link and the switch's pipeline into `channel`
     head,         ///< So has packet `value`
     front,        ///< The next packet has reached the front of `channel`
-    allocated,    ///< `channel` has sat out the allocation delay
+    allocated,    ///< `channel` has sat out the allocation delay for channel `value`
     input_free,   ///< `channel`'s input port has finished a unit, and has another
     delivery,     ///< Packet `value` is wholly in a node's input buffer
     input_room,   ///< `value` flits of that buffer are free

@@ -2,6 +2,7 @@
 
 #include "sim/fabric/gate.hpp"
 #include "sim/fabric/phases.hpp"
+#include "sim/fabric/route.hpp"
 
 namespace weir {
 namespace {
@@ -11,14 +12,15 @@ void count_departures(Partition& partition, Line<Event>& departures) {
         const std::span<const Event> pending = departures.pending();
         const std::size_t due = departures.take_run();
         for (std::size_t at = 0; at < due; ++at) {
-            partition.state.occupancy[pending[at].channel.link()].held -= pending[at].value;
+            if (partition.is_large && at + foresight < pending.size()) { prefetch(partition.state.inputs[pending[at + foresight].channel.link()]); }
+partition.state.inputs[pending[at].channel.link()].held -= pending[at].value;
         }
     }
 }
 
 /// For a network whose links differ.
 void prepare_arrival(Partition& partition, ChannelId id, Flits flits) {
-    const LinkType& type = partition.type(partition.state.inputs[id.link()]);
+    const LinkTiming& type = partition.timing(partition.state.inputs[id.link()]);
     count_departures(partition, partition.departures[type.pipeline]);
     if (partition.mixed_speeds && !type.store_and_forward) {
         partition.state.arriving[id.link()] = {partition.now + type.flit_time * flits, id};
@@ -27,9 +29,7 @@ void prepare_arrival(Partition& partition, ChannelId id, Flits flits) {
 
 [[gnu::always_inline]] inline Channel& charge_arrival(Partition& partition, ChannelId id, Flits flits) {
     if (partition.ports_differ) prepare_arrival(partition, id, flits);
-    Occupancy& occupancy = partition.state.occupancy[id.link()];
-    occupancy.held += flits;
-    occupancy.peak = std::max(occupancy.peak, occupancy.held);
+    Input& input = partition.state.inputs[id.link()]; input.held += flits; input.peak = std::max(input.peak, input.held);
     Channel& channel = partition.channel(id);
     channel.present += flits;
     return channel;
@@ -41,7 +41,7 @@ void deliver(Partition& partition, ChannelId id, PacketId packet) {
     partition.packets.push(partition.buffers(node, virtual_network).input, packet);
     partition.state.nodes[node].arrived |= ChannelMask{1} << virtual_network;
     partition.stir_node(node);
-}
+ if (partition.is_large) partition.stack.foresee_take(partition.packets[packet]); }
 
 [[gnu::always_inline]] inline void apply(Partition& partition, EventKind kind, Event event) {
     const ChannelId id = event.channel;
@@ -66,7 +66,7 @@ void deliver(Partition& partition, ChannelId id, PacketId packet) {
             break;
         case EventKind::input_free:
         case EventKind::retry:
-            partition.stir_input_if(true, {id, std::bit_cast<ChannelId>(event.value)});
+            partition.stir_input_if(true, id.link());
             break;
         case EventKind::channel_free:
             partition.lane(partition.lane_of(id)).waking = false;
@@ -103,7 +103,8 @@ void deliver(Partition& partition, ChannelId id, PacketId packet) {
     } else if (kind != EventKind::delivery) {
         prefetch(partition.state.inputs[id.link()]);
         if (kind != EventKind::input_free) prefetch(partition.channel(id));
-        if (kind == EventKind::head || kind == EventKind::body) prefetch(partition.state.occupancy[id.link()]);
+        if (kind == EventKind::head) prefetch(partition.network.target[id.link()]);
+if (kind == EventKind::allocated) prefetch(partition.gate(std::bit_cast<ChannelId>(event.value)));
     }
 }
 

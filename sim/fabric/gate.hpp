@@ -26,8 +26,8 @@ inline void set_starved(Partition& partition, ChannelId id, bool starved) {
 if (gate.starved == starved) return;
     settle_blocking(partition, id.link());
     gate.starved = starved;
-    std::uint8_t& channels = partition.state.outputs[id.link()].starved_channels;
-    channels = static_cast<std::uint8_t>(starved ? channels + 1 : channels - 1);
+    Small& channels = partition.state.outputs[id.link()].starved_channels;
+    channels = static_cast<Small>(starved ? channels + 1 : channels - 1);
 }
 
 /// The channel has too few credits for its next unit. It starves the link only once it has that unit.
@@ -37,9 +37,8 @@ inline void stall(Partition& partition, Channel& channel) {
     partition.gate(channel.output).awaited = true;
 }
 
-[[gnu::always_inline]] inline void make_ready_if(bool wanted, Partition& partition, ChannelId id, const Channel& channel) {
-    partition.state.inputs[id.link()].ready |= static_cast<ChannelMask>(wanted) << id.index();
-    partition.stir_input_if(wanted, {id, channel.output});
+[[gnu::always_inline]] inline void make_ready_if(bool wanted, Partition& partition, ChannelId id) { partition.state.inputs[id.link()].ready |= static_cast<ChannelMask>(wanted) << id.index();
+    partition.stir_input_if(wanted, id.link());
 }
 
 /// For a channel that holds an output channel, and has sat out the allocation delay.
@@ -48,7 +47,7 @@ inline void stall(Partition& partition, Channel& channel) {
         stall(partition, channel);
     } else {
         channel.stage = Stage::sending;
-        make_ready_if(channel.present > 0, partition, id, channel);
+        make_ready_if(channel.present > 0, partition, id);
     }
 }
 
@@ -56,7 +55,7 @@ inline void stall(Partition& partition, Channel& channel) {
     if (channel.stage == Stage::stalled) [[unlikely]] {
         set_starved(partition, channel.output, true);
     }
-    make_ready_if(both(channel.present == 1, channel.stage == Stage::sending), partition, id, channel);
+    make_ready_if(both(channel.present == 1, channel.stage == Stage::sending), partition, id);
 }
 
 [[gnu::always_inline]] inline void take_credit(Partition& partition, ChannelId id, Flits flits) {

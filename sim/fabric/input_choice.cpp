@@ -14,9 +14,9 @@ constexpr std::uint8_t most_missed_turns = 4;
 
 class InputChoice {
 public:
-    InputChoice(Partition& partition, LinkId link) : partition_(partition), link_(link), input_(partition.state.inputs[link]), type_(partition.type(input_)) {}
+    InputChoice(Partition& partition, LinkId link) : partition_(partition), link_(link), input_(partition.state.inputs[link]) {}
 
-    ChannelId pick(Move first_in_turn) {
+    ChannelId pick() {
         ChannelMask eligible = 0;
         Time soonest = never;
         for (ChannelMask rest = input_.ready; rest != 0; rest &= rest - 1) {
@@ -30,7 +30,7 @@ public:
             soonest = overdue_turn(chosen, input_.ready & ~eligible);
             if (soonest == never) return chosen;
         }
-        partition_.agenda.schedule(EventKind::retry, soonest, stir_event(first_in_turn));
+        partition_.agenda.schedule(EventKind::retry, soonest, {{link_, 0}});
         return {};
     }
 
@@ -43,16 +43,16 @@ private:
         const Arriving& arriving = partition_.state.arriving[link_];
         if (arriving.channel != id || channel.present != partition_.unit(channel)) return output.busy_until;
         // A faster output must not run out of bits.
-        return std::max(output.busy_until, arriving.until - partition_.type(output).flit_time * channel.present);
+        return std::max(output.busy_until, arriving.until - partition_.timing(output).flit_time * channel.present);
     }
 
     std::pair<std::int64_t, std::uint32_t> rank(ChannelId id) {
-        return {type_.ranks ? precedence(partition_, type_, id, link_) : 0, (id.index() - input_.last_sent - 1) % 64};
+        return {partition_.ranks ? precedence(partition_, id, link_) : 0, (id.index() - input_.last_sent - 1) % 64};
     }
 
     ChannelId best_of(ChannelMask eligible) {
         ChannelId best{link_, next_in_turn(eligible, input_.last_sent)};
-        for (eligible &= ~best.bit(); type_.ranks && eligible != 0; eligible &= eligible - 1) {
+        for (eligible &= ~best.bit(); partition_.ranks && eligible != 0; eligible &= eligible - 1) {
             if (const ChannelId other{link_, lowest_bit(eligible)}; rank(other) < rank(best)) best = other;
         }
         return best;
@@ -60,12 +60,12 @@ private:
 
     /// The time to wait for, if sending `chosen` would make one of `waiting` miss its turn once too often.
     Time overdue_turn(ChannelId chosen, ChannelMask waiting) {
-        const Time input_free = partition_.now + type_.flit_time * partition_.unit(partition_.channel(chosen));
+        const Time input_free = partition_.now + partition_.timing(input_).flit_time * partition_.unit(partition_.channel(chosen));
         for (; waiting != 0; waiting &= waiting - 1) {
             const ChannelId id{link_, lowest_bit(waiting)};
             const Time start = earliest_start(id);
             if (start >= input_free || rank(chosen) < rank(id)) continue;
-            std::uint8_t& missed = partition_.channel(id).missed_turns;
+            Small& missed = partition_.channel(id).missed_turns;
             if (missed == most_missed_turns) return start;
             ++missed;
         }
@@ -75,18 +75,18 @@ private:
     Partition& partition_;
     LinkId link_;
     const Input& input_;
-    const LinkType& type_;
+    
 };
 
 }  // namespace
 
-ChannelId pick_channel(Partition& partition, Move first_in_turn) { return InputChoice{partition, first_in_turn.from.link()}.pick(first_in_turn); }
+ChannelId pick_channel(Partition& partition, LinkId link) { return InputChoice{partition, link}.pick(); }
 
-std::int64_t precedence(Partition& partition, const LinkType& type, ChannelId id, LinkId contest) {
+std::int64_t precedence(Partition& partition, ChannelId id, LinkId contest) {
     const Random random = partition.random.stream(static_cast<std::uint64_t>(partition.now.count()))
                               .stream((std::uint64_t{contest} << 32U) ^ partition.state.slot(id));
     const std::uint32_t virtual_network = partition.network.type(id.link()).network_of_channel[id.index()];
-    return type.arbiter->precedence({partition.channel(id).created, virtual_network, 0, random});
+    return partition.network.type(contest).arbiter->precedence({partition.channel(id).created, virtual_network, 0, random});
 }
 
 }  // namespace weir

@@ -5,9 +5,9 @@
 namespace weir {
 
 /// The channel that an input with ready channels bids with, if any. Otherwise it arranges to try again.
-ChannelId pick_channel(Partition& partition, Move first_in_turn);
+ChannelId pick_channel(Partition& partition, LinkId link);
 
-/// A channel's rank by `type`'s arbiter, in the contest for one input or output at this instant.
-std::int64_t precedence(Partition& partition, const LinkType& type, ChannelId id, LinkId contest);
+/// A channel's rank in the contest for one input or output at this instant.
+std::int64_t precedence(Partition& partition, ChannelId id, LinkId contest);
 
 }  // namespace weir

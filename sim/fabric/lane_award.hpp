@@ -8,57 +8,53 @@
 
 namespace weir {
 
-/// The flits of room that a packet must see in a channel to win it.
-inline Flits room_to_win(const LinkType& type, const Lane& lane, Flits packet, bool wormhole, Choice choice) { const bool to_node = type.role == Role::to_node;
-    // An adaptive channel that is handed on sooner can deadlock a correct routing.
-    if (choice == Choice::open && !to_node) return std::min(packet, type.buffer);
-    // With one channel there is nothing to choose, so the packet waits for room as its holder. That keeps the
-    // allocation delay out of the credit's way back.
-    return select(both(!to_node, either(wormhole, lane.has_one_channel)), Flits{0}, packet);
-}
+/// The flits of room that the first in a lane's queue must see in a channel to win it.
+inline Flits room_to_win(const Lane& lane, Flits packet) { return lane.needs_room ? packet : 0; }
+
+/// The same for a packet that is choosing. An adaptive channel that is handed on sooner can deadlock a correct routing.
+inline Flits room_to_choose(const LinkType& type, Flits packet) { return std::min(packet, type.buffer); }
 
 /// Hands out one lane's channels at one instant.
 class LaneAward {
 public:
-    LaneAward(Partition& partition, LaneId id)
+    [[gnu::always_inline]] LaneAward(Partition& partition, LaneId id)
         : partition_(partition),
           id_(id),
           lane_(partition.lane(id)),
           output_(partition.state.outputs[id.link()]),
+          gates_(&partition.gate({id.link(), 0})),
           leaving_(lane_.unheld & static_cast<ChannelMask>(both(partition.now < output_.busy_until, output_.leaving != Output::nothing)) << output_.leaving % 64) {}
 
-    [[nodiscard]] Flits room(ChannelId channel) const {
-        return select(output_.to_node, lane_.room, partition_.gate(channel).credits);
-    }
+    [[nodiscard]] Flits room(std::uint32_t channel) const { return std::min(lane_.room, gates_[channel].credits); }
 
-    /// The next free channel in turn that `waiter` may win, if any.
-    [[nodiscard, gnu::always_inline]] ChannelId channel_for(ChannelId waiter, Choice choice) const {
-        const Flits needed =
-            room_to_win(partition_.type(output_), lane_, partition_.channel(waiter).remaining, partition_.wormhole, choice);
-        ChannelId full;
-        for (ChannelMask free = lane_.unheld & ~leaving_; free != 0;) {
-            const ChannelId channel{id_.link(), next_in_turn(free, lane_.last_channel)};
-            if (room(channel) >= std::max(needed, Flits{1})) return channel;
-            if (needed == 0 && !full.exists()) full = channel;
-            free &= ~channel.bit();
+    /// The next free channel in turn that has the room, if any. Of channels that need none, one with some comes first.
+    [[nodiscard, gnu::always_inline]] ChannelId channel_with(Flits needed) const {
+        const ChannelMask free = lane_.unheld & ~leaving_;
+        for (ChannelMask rest = free; rest != 0;) {
+            const std::uint32_t channel = next_in_turn(rest, lane_.last_channel);
+            if (room(channel) >= std::max(needed, Flits{1})) [[likely]] {
+                return {id_.link(), channel};
+            }
+            rest &= ~(ChannelMask{1} << channel);
         }
-        return full;
+        return needed == 0 && free != 0 ? ChannelId{id_.link(), next_in_turn(free, lane_.last_channel)} : ChannelId{};
     }
 
-    [[gnu::always_inline]] void grant(ChannelId waiter, ChannelId won) {
-        Channel& channel = partition_.channel(waiter);
-        if (partition_.gate(won).starved) set_starved(partition_, won, false);
-        partition_.gate(won).holder = waiter;
+    [[gnu::always_inline]] void grant(ChannelId waiter, Channel& channel, ChannelId won) {
+        Gate& gate = gates_[won.index()];
+        if (gate.starved) set_starved(partition_, won, false);
+        const Time delay = partition_.timing(partition_.state.inputs[waiter.link()]).allocation_delay;
+        const auto to_node = static_cast<Flits>(output_.to_node);
+        gate.holder = waiter;
         ++output_.holders;
- lane_.unheld &= ~won.bit();
-        lane_.last_channel = static_cast<std::uint8_t>(won.index());
-        lane_.room -= select(output_.to_node, channel.remaining, Flits{0});
+        lane_.unheld &= ~won.bit();
+        lane_.last_channel = static_cast<Small>(won.index());
+        lane_.room -= to_node * channel.remaining;
         channel.output = won;
-channel.next_unit |= static_cast<Sort>(static_cast<Sort>(output_.to_node) * sorts::to_node);
-        const Time delay = partition_.type(partition_.state.inputs[waiter.link()]).allocation_delay;
+        channel.next_unit |= static_cast<Sort>(to_node * sorts::to_node);
         if (delay > Time{}) {
             channel.stage = Stage::allocating;
-            partition_.agenda.schedule(EventKind::allocated, partition_.now + delay, {waiter});
+            partition_.agenda.schedule(EventKind::allocated, partition_.now + delay, {waiter, std::bit_cast<std::uint32_t>(won)});
         } else {
             offer_to_link(partition_, waiter, channel);
         }
@@ -66,24 +62,28 @@ channel.next_unit |= static_cast<Sort>(static_cast<Sort>(output_.to_node) * sort
 
     /// Nobody passes the first in the queue, or small packets would starve a large one.
     [[gnu::always_inline]] bool serve_first() {
-        if (!lane_.first.exists()) return false;
-        const ChannelId won = channel_for(lane_.first, Choice::committed);
-        if (won.exists()) grant(LaneQueue{partition_, id_}.pop(), won);
-        return won.exists();
+        const ChannelId first = lane_.first;
+        if (!first.exists()) return false;
+        Channel& channel = partition_.channel(first);
+        const ChannelId won = channel_with(room_to_win(lane_, channel.remaining));
+        if (!won.exists()) return false;
+        LaneQueue{partition_, id_, lane_}.pop();
+        grant(first, channel, won);
+        return true;
     }
 
     /// Somebody is left waiting: has the lane stirred when room or a channel comes free.
-    void await() {
+    [[gnu::always_inline]] void await() {
         mark_starved(lane_.unheld & ~leaving_, true);
         if (leaving_ != 0) wake_when_free(partition_, lane_, {id_.link(), lowest_bit(leaving_)});
     }
 
-    void stop_waiting() {
+    [[gnu::always_inline]] void stop_waiting() {
         if (lane_.starved) mark_starved(lane_.unheld, false);
     }
 
 private:
-    void mark_starved(ChannelMask channels, bool starved) {
+    [[gnu::always_inline]] void mark_starved(ChannelMask channels, bool starved) {
         lane_.starved = starved && channels != 0;
         for (; channels != 0; channels &= channels - 1) {
             set_starved(partition_, {id_.link(), lowest_bit(channels)}, starved);
@@ -94,7 +94,7 @@ private:
     LaneId id_;
     Lane& lane_;
     Output& output_;
-    
+    Gate* gates_;
     ChannelMask leaving_;
 };
 

@@ -11,7 +11,8 @@ namespace weir {
 /// that an output with thousands of suitors costs little more than one with two.
 class LaneQueue {
 public:
-    LaneQueue(Partition& partition, LaneId id) : partition_(partition), id_(id), lane_(partition.lane(id)) {}
+    LaneQueue(Partition& partition, LaneId id) : LaneQueue(partition, id, partition.lane(id)) {}
+LaneQueue(Partition& partition, LaneId id, Lane& lane) : partition_(partition), id_(id), lane_(lane) {}
 
     void push(ChannelId waiter) {
         if (!lane_.first.exists()) {
@@ -24,7 +25,7 @@ public:
         lane_.first = meld(lane_.first, waiter);
     }
 
-    ChannelId pop() {
+    [[gnu::always_inline]] void pop() {
         const ChannelId winner = lane_.first;
         lane_.last_winner = winner;
         lane_.first = {};
@@ -33,7 +34,6 @@ public:
             if (partition_.ranks) last_precedence() = ticket(winner).precedence;
             lane_.first = meld_siblings(ticket(winner).child);
         }
-        return winner;
     }
 
     /// Whether a channel that is not in the queue would be first if it joined.

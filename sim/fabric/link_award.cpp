@@ -20,37 +20,56 @@ using Piles = std::uint64_t;
     return select<std::size_t>(output.holders > 1, MovePiles::contested, channel.next_unit);
 }
 
-[[gnu::always_inline]] inline void foresee(Partition& partition, Move move) {
-    prefetch(partition.state.inputs[move.from.link()]);
-    prefetch(partition.channel(move.from));
-    prefetch(partition.state.outputs[move.to.link()]);
-    prefetch(partition.gate(move.to));
+[[gnu::always_inline]] inline void foresee_move(Partition& partition, const Channel& channel) {
+    prefetch(partition.state.outputs[channel.output.link()]);
+    prefetch(partition.gate(channel.output));
+    const auto only_if = [&](Sort flag, std::uint32_t index) { return select((channel.next_unit & flag) != 0, index, 0U); };
+    prefetch(partition.lane({only_if(sorts::tail, channel.output.link()), 0}));
+    prefetch(partition.packets[select(channel.packets.empty(), 0U, channel.packets.front)]);
 }
 
-/// Usually the channel whose turn it is can go, and there is nothing to weigh.
-template <bool looks_ahead>
-Piles choose_bids(Partition& partition, std::span<const Move> stirred, std::size_t count) {
+[[gnu::always_inline]] inline ChannelId first_in_turn(Partition& partition, LinkId link) {
+    Input& input = partition.state.inputs[link];
+    input.stirred = false;
+    return input.ready == 0 ? ChannelId{} : ChannelId{link, next_in_turn(input.ready, input.last_sent)};
+}
+
+/// Usually the channel whose turn it is can go, and there is nothing to weigh. `latest_start` is negative if
+/// there always is.
+[[gnu::always_inline]] inline Piles choose_bid(Partition& partition, ChannelId id, Time latest_start) {
+    const Channel& channel = partition.channel(id);
+    const Output& output = partition.state.outputs[channel.output.link()];
+    const bool can_go = std::max(partition.state.inputs[id.link()].busy_until, output.busy_until) <= latest_start;
+    return pile_up(partition, select(can_go, pile_for(channel, output), MovePiles::undecided), {id, channel.output});
+}
+
+Piles choose_bids(Partition& partition, std::span<const LinkId> stirred, std::size_t count) {
     const Time latest_start = partition.ranks || partition.mixed_speeds ? Time{-1} : partition.now;
     Piles piles = 0;
-    for (std::size_t at = 0; at < count; ++at) {
-        if (looks_ahead && at + foresight < stirred.size()) foresee(partition, stirred[at + foresight]);
-        const LinkId link = stirred[at].from.link();
-        Input& input = partition.state.inputs[link];
-        input.stirred = false;
-        if (input.ready == 0) continue;
-        const ChannelId id{link, next_in_turn(input.ready, input.last_sent)};
-        const Channel& channel = partition.channel(id);
-        const Output& output = partition.state.outputs[channel.output.link()];
-        const bool can_go = std::max(input.busy_until, output.busy_until) <= latest_start;
-        piles |= pile_up(partition, select(can_go, pile_for(channel, output), MovePiles::undecided), {id, channel.output});
+    if (!partition.is_large || count == 1) {
+        for (const LinkId link : stirred.first(count)) {
+            if (const ChannelId id = first_in_turn(partition, link); id.exists()) piles |= choose_bid(partition, id, latest_start);
+        }
+        return piles;
     }
+    // Each step names what the next one reads, so the batch takes them one at a time.
+    for (std::size_t at = 0; at < count; ++at) {
+        if (at + foresight < stirred.size()) prefetch(partition.state.inputs[stirred[at + foresight]]);
+        const ChannelId id = first_in_turn(partition, stirred[at]);
+        if (!id.exists()) continue;
+        prefetch(partition.channel(id));
+        partition.bidders.push(id);
+    }
+    const std::span<const ChannelId> bidders = partition.bidders.take_all();
+    for (const ChannelId id : bidders) foresee_move(partition, partition.channel(id));
+    for (const ChannelId id : bidders) piles |= choose_bid(partition, id, latest_start);
     return piles;
 }
 
 Piles decide_bids(Partition& partition) {
     Piles piles = 0;
-    for (const Move first_in_turn : partition.piles.take(MovePiles::undecided)) {
-        const ChannelId id = pick_channel(partition, first_in_turn);
+    for (const Move passed_over : partition.piles.take(MovePiles::undecided)) {
+        const ChannelId id = pick_channel(partition, passed_over.from.link());
         if (!id.exists()) continue;
         const Channel& channel = partition.channel(id);
         piles |= pile_up(partition, pile_for(channel, partition.state.outputs[channel.output.link()]), {id, channel.output});
@@ -70,16 +89,16 @@ void enter_contests(Partition& partition) {
         Move& best = partition.best_bids.items()[output.best_bid];
         const auto rank = [&](ChannelId id) {
             // Inputs up to the last winner wrap round to the largest numbers.
-            return std::pair{partition.ranks ? precedence(partition, partition.type(output), id, link) : 0,
+            return std::pair{partition.ranks ? precedence(partition, id, link) : 0,
                              id.link() - output.last_winner - 1};
         };
         const bool leads = rank(bid.from) < rank(best.from);
         const Move loser = select(leads, best, bid);
         best = select(leads, bid, best);
-        const Time cycle = std::min(partition.type(partition.state.inputs[loser.from.link()]).flit_time,
-                                    partition.type(output).flit_time);
+        const Time cycle = std::min(partition.timing(partition.state.inputs[loser.from.link()]).flit_time,
+                                    partition.timing(output).flit_time);
         // Under wormhole switching, that is when a winner's input is free too.
-        partition.agenda.schedule(partition.wormhole ? EventKind::input_free : EventKind::retry, partition.now + cycle, stir_event(loser));
+        partition.agenda.schedule(partition.wormhole ? EventKind::input_free : EventKind::retry, partition.now + cycle, {loser.from});
     }
 }
 
@@ -93,7 +112,9 @@ void make_moves(Partition& partition, Piles piles) {
 Piles close_contests(Partition& partition, std::span<const Move> winners, std::size_t count) {
     Piles piles = 0;
     for (std::size_t at = 0; at < count; ++at) {
-        if (partition.is_large && at + foresight < winners.size()) foresee(partition, winners[at + foresight]);
+        if (partition.is_large) {
+if (at + foresight < winners.size()) { const Move soon = winners[at + foresight]; prefetch(partition.channel(soon.from)); prefetch(partition.state.inputs[soon.from.link()]);  prefetch(partition.state.outputs[soon.to.link()]);}
+foresee_move(partition, partition.channel(winners[at].from));}
         partition.state.outputs[winners[at].to.link()].best_bid = Output::no_bid;
         piles |= pile_up(partition, partition.channel(winners[at].from).next_unit, winners[at]);
     }
@@ -101,20 +122,19 @@ Piles close_contests(Partition& partition, std::span<const Move> winners, std::s
 }
 
 /// Calls `handle(the rest, how many of them)`.
-template <class Handle>
-void in_batches(std::span<const Move> moves, const Handle& handle) {
-    while (!moves.empty()) {
-        const std::size_t count = std::min(MovePiles::batch, moves.size());
-        handle(moves, count);
-        moves = moves.subspan(count);
+template <class Item, class Handle> void in_batches(std::span<Item> items, const Handle& handle) {
+    while (!items.empty()) {
+        const std::size_t count = std::min(MovePiles::batch, items.size());
+        handle(items, count);
+        items = items.subspan(count);
     }
 }
 
 }  // namespace
 
 void award_links(Partition& partition) {
-    in_batches(partition.stirred_inputs.take_all(), [&](std::span<const Move> stirred, std::size_t count) {
-        Piles piles = partition.is_large ? choose_bids<true>(partition, stirred, count) : choose_bids<false>(partition, stirred, count);
+    in_batches(partition.stirred_inputs.take_all(), [&](std::span<const LinkId> stirred, std::size_t count) {
+        Piles piles = choose_bids(partition, stirred, count);
         if ((piles >> MovePiles::undecided & 1U) != 0) piles |= decide_bids(partition);
         if ((piles >> MovePiles::contested & 1U) != 0) enter_contests(partition);
         make_moves(partition, piles);

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <span>
+#include <utility>
 
 #include "sim/fabric/state.hpp"
 
@@ -10,8 +11,7 @@ namespace weir {
 
 /// A unit's way through a switch.
 struct Move {
-    ChannelId from{0, 0};
-    ChannelId to{0, 0};
+    ChannelId from; ChannelId to;
 };
 
 /// A batch of moves, in a pile for each Sort and two for those that are not settled yet.

@@ -87,6 +87,24 @@ void assign_types(Network& network, const SettingsByLink& settings, const Networ
     for (NodeId node = 0; node < network.nodes; ++node) add(network.link_from(node), Role::output_buffers, 0);
 }
 
+/// Numbers values in the order that they are first seen.
+template <class Value>
+std::uint32_t number_of(const Value& value, std::map<Value, std::uint32_t>& seen) {
+return seen.try_emplace(value, static_cast<std::uint32_t>(seen.size())).first->second;
+}
+
+void number_timings(Network& network) {
+std::map<Time, std::uint32_t> pipelines;
+std::map<LinkTiming, std::uint32_t> timings;
+for (LinkType& type : network.types) {
+if (type.role == Role::between_switches || type.role == Role::from_node) { type.pipeline = number_of(type.switch_latency, pipelines); }
+const LinkTiming& timing = type;
+type.timing = number_of(timing, timings);
+if (type.timing == network.timings.size()) network.timings.push_back(timing);
+}
+network.pipelines = static_cast<std::uint32_t>(pipelines.size());
+}
+
 double hop_picoseconds(const LinkType& type, Flits packet) {
     return in_picoseconds(type.latency + type.switch_latency + type.allocation_delay +
                           (type.store_and_forward ? type.flit_time * packet : Time{}));
@@ -105,9 +123,7 @@ double farthest_picoseconds(const Network& network, const Graph& graph, Flits pa
 
 void measure(Network& network, const Graph& graph, const NetworkPlan& plan) {
     double crossing = farthest_picoseconds(network, graph, plan.largest_packet());
-    std::map<Time, std::uint32_t> pipelines;
-for (LinkType& type : network.types) {
- if (type.role == Role::between_switches || type.role == Role::from_node) {type.pipeline = pipelines.try_emplace(type.switch_latency, network.pipelines).first->second; network.pipelines = static_cast<std::uint32_t>(pipelines.size());}
+    for (const LinkType& type : network.types) {
         network.most_channels = std::max(network.most_channels, type.channels());
         network.most_lanes = std::max(network.most_lanes, type.lanes_per_network * network.virtual_networks);
         if (type.role != Role::output_buffers) {
@@ -133,7 +149,8 @@ Network::Network(const Setting& scenario, const NetworkPlan& plan)
     const Graph graph = graph_of(plan.topology);
     copy_wiring(*this, graph);
     assign_types(*this, settings_by_link(scenario, graph, *this), plan);
-    measure(*this, graph, plan);
+    number_timings(*this);
+measure(*this, graph, plan);
 }
 
 }  // namespace weir

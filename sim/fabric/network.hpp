@@ -25,23 +25,31 @@ enum class Role : std::uint8_t {
     output_buffers,
 };
 
-/// What a link and the port at its far end are like, once defaults and overrides are settled.
-/// A lane is the channels among which a packet may choose: those of one routing class in one virtual network.
-struct LinkType {
+/// All that decides how long a unit takes over a link and through the port at its far end.
+struct LinkTiming {
     Time flit_time{};
     Time latency{};
     Time switch_latency{};
     Time allocation_delay{};
     Time credit_time{};
+    std::uint32_t pipeline = 0;  ///< The same for switch ports with the same `switch_latency`
+    std::uint16_t speed = 0;  ///< Index into Network::flit_times
+    bool store_and_forward = false;
+    auto operator<=>(const LinkTiming&) const = default;
+};
+
+/// What a link and the port at its far end are like, once defaults and overrides are settled.
+/// A lane is the channels among which a packet may choose: those of one routing class in one virtual network.
+struct LinkType : LinkTiming {
+std::uint32_t timing = 0;  ///< Index into Network::timings
+
     Flits buffer = 0;  ///< Per channel. At a node, per virtual network
     std::int64_t buffer_to_stay_busy = 0;
     std::uint32_t channels_per_network = 1;
     std::uint32_t lanes_per_network = 1;
-    std::uint16_t speed = 0;  ///< Index into Network::flit_times
     Role role = Role::between_switches;
-    bool store_and_forward = false;
  bool ranks = false;  ///< Its arbiter does more than take turns
- std::uint32_t pipeline = 0;  ///< The same for types with the same `switch_latency`
+ 
     std::shared_ptr<const Arbiter> arbiter;
     std::vector<ChannelMask> channels_of_lane;
     std::vector<std::uint8_t> lane_of_channel;
@@ -99,6 +107,7 @@ struct Network {
     std::vector<LinkId> link_to;  ///< By node
     std::vector<std::uint32_t> type_of;
     std::vector<LinkType> types;
+std::vector<LinkTiming> timings;  ///< Each that differs
     std::vector<Time> flit_times;  ///< Each speed in use, fastest first
 
     std::uint32_t most_channels = 1;

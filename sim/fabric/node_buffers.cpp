@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "sim/fabric/phases.hpp"
+#include "sim/fabric/route.hpp"
 
 namespace weir {
 namespace {
@@ -59,7 +60,7 @@ private:
 
     void start_draining(const LinkType& type, std::uint32_t virtual_network) {
         state_.draining = true;
-        state_.last_drained = static_cast<std::uint8_t>(virtual_network);
+        state_.last_drained = static_cast<Small>(virtual_network);
         const NodeBuffers& buffers = partition_.buffers(node_, virtual_network);
         if (!type.drain || buffers.refused) return;
         const Packet& packet = partition_.packets[buffers.input.front];
@@ -92,7 +93,9 @@ private:
 }  // namespace
 
 void serve_nodes(Partition& partition) {
-    for (const NodeId node : partition.stirred_nodes.take_all()) NodeTurn{partition, node}.serve();
+    const std::span<const NodeId> nodes = partition.stirred_nodes.take_all();
+if (partition.is_large && nodes.size() > 1) { for (const NodeId node : nodes) partition.stack.foresee_fill(node); }
+for (const NodeId node : nodes) NodeTurn{partition, node}.serve();
 }
 
 }  // namespace weir

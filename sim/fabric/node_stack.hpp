@@ -24,6 +24,10 @@ public:
     /// Offers the packet at the front of an input buffer. One that is refused stays there, keeps its room,
     /// and is offered again whenever `fill` is called.
     virtual bool take(NodeId node, Time now, const Packet& packet) = 0;
+
+/// Hints that `fill` or `take` will soon be called, so that what they read can be fetched from memory.
+virtual void foresee_fill(NodeId /*node*/) const {}
+virtual void foresee_take(const Packet& /*packet*/) const {}
 };
 
 }  // namespace weir

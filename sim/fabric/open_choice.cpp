@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "sim/fabric/lane_award.hpp"
+#include "sim/fabric/route.hpp"
 
 // Packets whose routing leaves the choice open join no lane's queue. They watch all their lanes, and whenever
 // one of those changes, the switch's choosers try again in the arbiter's order, and then in order of arrival.
@@ -19,9 +20,9 @@ bool try_to_win(Partition& partition, ChannelId id) {
         LaneQueue queue{partition, option.lane};
         while (!queue.would_lead(id) && award.serve_first()) {
         }
-        const ChannelId channel = award.channel_for(id, Choice::open);
+        const ChannelId channel = award.channel_with(room_to_choose(partition.network.type(option.lane.link()), packet.flits));
         if (!channel.exists()) continue;
-        if (const std::pair score{award.room(channel), dice.bits()}; score > best_score) {
+        if (const std::pair score{award.room(channel.index()), dice.bits()}; score > best_score) {
             best_score = score;
             best = channel;
             route_state = option.route_state;
@@ -30,7 +31,7 @@ bool try_to_win(Partition& partition, ChannelId id) {
     if (!best.exists()) return false;
     packet.route_state = route_state;
     LaneQueue{partition, partition.lane_of(best)}.note_win_by(id);
-    LaneAward{partition, partition.lane_of(best)}.grant(id, best);
+    LaneAward{partition, partition.lane_of(best)}.grant(id, partition.channel(id), best);
     return true;
 }
 

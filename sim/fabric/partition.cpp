@@ -9,7 +9,7 @@ Partition::Partition(const Network& wiring, const FabricState& shared, Partition
     : network(wiring),
       state(shared),
       stack(above),
-      types(wiring.types.data()),
+      timings(wiring.timings.data()),
       number(which),
       is_alone(shared.partitions == 1),
       wormhole(wiring.wormhole),

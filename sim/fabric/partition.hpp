@@ -57,8 +57,8 @@ struct Partition {
     NodeBuffers& buffers(NodeId node, std::uint32_t virtual_network) {
         return state.node_buffers[std::size_t{node} * network.virtual_networks + virtual_network];
     }
-    [[nodiscard]] const LinkType& type(const Input& input) const { return types[input.type]; }
-    [[nodiscard]] const LinkType& type(const Output& output) const { return types[output.type]; }
+    [[nodiscard]] const LinkTiming& timing(const Input& input) const { return timings[input.timing]; }
+    [[nodiscard]] const LinkTiming& timing(const Output& output) const { return timings[output.timing]; }
     [[nodiscard]] LaneId lane_of(ChannelId id) const {
         return {id.link(), state.lane_stride == 1 ? 0U : network.type(id.link()).lane_of_channel[id.index()]};
     }
@@ -79,8 +79,8 @@ struct Partition {
  if (is_alone) [[likely]] { agenda.schedule_each(kind, at, moves, event_of); } else { for (const Move move : moves) post_among_others(kind, at, event_of(move)); }
 }
 
-/// `likely` is a move that the input may make. It only tells what to fetch from memory.
-[[gnu::always_inline]] void stir_input_if(bool wanted, Move likely) { stir(wanted, state.inputs[likely.from.link()].stirred, stirred_inputs, likely); }
+
+[[gnu::always_inline]] void stir_input_if(bool wanted, LinkId link) { stir(wanted, state.inputs[link].stirred, stirred_inputs, link); }
     void stir_node(NodeId node) { stir(true, state.nodes[node].stirred, stirred_nodes, node); }
     [[gnu::always_inline]] void stir_lane(LaneId id) {
         Lane& stirred = lane(id);
@@ -96,7 +96,7 @@ struct Partition {
     const Network& network;
     FabricState state;
     NodeStack& stack;
-    const LinkType* types;
+    const LinkTiming* timings;
     PartitionId number;
     bool is_alone;
     bool wormhole;
@@ -113,19 +113,20 @@ bool ports_differ;  ///< In speed or in switch latency
     std::vector<Mail> outbox;
 
     /// Events mark a unit's arrival only once it is through the switch's pipeline. Its departure is put off by
-    /// as long, in a queue for each length of pipeline, so that Occupancy counts the flits in the pipeline too.
+    /// as long, in a queue for each length of pipeline, so that `Input::held` counts the flits in the pipeline too.
     std::vector<Line<Event>> departures;
 
     Fifo<NodeId> stirred_nodes;
     Fifo<Request> requests;
     std::vector<SwitchId> stirred_switches;
     Fifo<LaneId> stirred_lanes;
-    Fifo<Move> stirred_inputs;
+    Fifo<LinkId> stirred_inputs;
 
     // Scratch space within a phase.
     std::vector<Hop> hops;
     std::vector<Option> options;
-    Fifo<Move> best_bids;
+    Fifo<ChannelId> bidders;
+Fifo<Move> best_bids;
 MovePiles piles;
 
 private:

@@ -29,7 +29,7 @@ FabricState::FabricState(const Network& network, PartitionId parts)
       partitions(parts),
       owner(storage->array<PartitionId>(network.switches + network.nodes)),
       inputs(storage->array<Input>(network.links + network.nodes)),
-      occupancy(storage->array<Occupancy>(inputs.size())),
+      
       arriving(storage->array<Arriving>(network.flit_times.size() > 1 ? inputs.size() : 0)),
       outputs(storage->array<Output>(network.links)),
       blocking(storage->array<Blocking>(network.links)),
@@ -49,18 +49,19 @@ FabricState::FabricState(const Network& network, PartitionId parts)
     }
 
     for (LinkId link = 0; link < inputs.size(); ++link) {
-        inputs[link].type = network.type_of[link];
+        inputs[link].timing = network.type(link).timing;
     }
     for (LinkId link = 0; link < network.links; ++link) {
         const LinkType& type = network.type(link);
-        outputs[link].type = network.type_of[link];
+        outputs[link].timing = type.timing;
         outputs[link].to_node = type.role == Role::to_node;
         for (std::uint32_t channel = 0; channel < type.channels(); ++channel) {
             // A packet reserves all its room at a node as it wins the channel, and spends no credits.
             gates[slot(ChannelId{link, channel})].credits = type.buffer;
             Lane& lane = lanes[slot(LaneId{link, type.lane_of_channel[channel]})];
-            lane.room = type.buffer;
-            lane.has_one_channel = lane.unheld == 0;
+            if (type.role == Role::to_node) lane.room = type.buffer;
+// With one channel there is nothing to choose, so a packet waits for room as its holder. That keeps the allocation delay out of the credit's way back.
+lane.needs_room = type.role == Role::to_node || (!network.wormhole && lane.unheld != 0);
             lane.unheld |= ChannelMask{1} << channel;
         }
     }
@@ -73,7 +74,7 @@ FabricState::FabricState(const Network& network, PartitionId parts)
 double FabricState::bytes_needed(double inputs, double channels_each, double lanes_each) {
     constexpr double wiring_and_statistics = 112;
     return inputs *
-           (sizeof(Input) + sizeof(Occupancy) + sizeof(Arriving) + sizeof(Output) + sizeof(Blocking) + wiring_and_statistics +
+           (sizeof(Input) +  sizeof(Arriving) + sizeof(Output) + sizeof(Blocking) + wiring_and_statistics +
             channels_each * (sizeof(Channel) + sizeof(Ticket) + sizeof(Gate)) + lanes_each * (sizeof(Lane) + sizeof(std::int64_t)));
 }
 

@@ -15,6 +15,10 @@
 // events.
 namespace weir {
 
+/// A count that fits in a byte. A store to a std::uint8_t might change anything, so after one the compiler would load
+/// every pointer again.
+using Small = char8_t;
+
 /// One of a link's channels, or one of its lanes.
 template <class Of>
 class LinkPart {
@@ -60,7 +64,7 @@ enum class Stage : std::uint8_t {
 };
 
 /// What a unit is and where it goes, as a sum of flags. Units are moved sort by sort, so that each loop takes one path.
-using Sort = std::uint8_t;
+using Sort = Small;
 namespace sorts {
 inline constexpr Sort head = 1;
 inline constexpr Sort tail = 2;
@@ -78,7 +82,7 @@ struct alignas(32) Channel {
     ChannelId output{0, 0};  ///< While queued, the lane
     Stage stage = Stage::empty;
     Sort next_unit = 0;
-    std::uint8_t missed_turns = 0;
+    Small missed_turns = 0;
 
 [[nodiscard]] bool head_is_here() const { return (next_unit & sorts::head) != 0; }
 [[nodiscard]] bool holds_output() const { return stage == Stage::allocating || stage == Stage::sending || stage == Stage::stalled; }
@@ -94,18 +98,15 @@ struct Gate {
 };
 
 struct alignas(32) Input {
-    Time busy_until{};
- ChannelMask ready = 0;  ///< Channels that have an output channel, a unit to send and room for it
-    std::uint32_t type = 0;
-    std::uint8_t last_sent = 63;
+    Time busy_until{}; ChannelMask ready = 0; ///< Channels that have an output channel, a unit to send and room for it
+ Flits held = 0;
+ Flits peak = 0;
+ std::uint32_t timing = 0;
+    Small last_sent = 63;
     bool stirred = false;
 };
 
-/// In flits, of one input port.
-struct Occupancy {
-    Flits held = 0;
-    Flits peak = 0;
-};
+
 
 /// An input's latest unit, and when it is wholly here.
 struct Arriving {
@@ -114,17 +115,17 @@ struct Arriving {
 };
 
 struct alignas(32) Output {
-    static constexpr std::uint8_t nothing = 64;
+    static constexpr Small nothing = 64;
 static constexpr std::uint32_t no_bid = ~0U;
 
     Time busy_until{};
     Time busy{};
     std::uint32_t best_bid = no_bid;  ///< An index into Partition::best_bids
     LinkId last_winner = ~0U;
-    std::uint32_t type = 0;
-    std::uint8_t holders = 0;
-    std::uint8_t starved_channels = 0;
-    std::uint8_t leaving = nothing;  ///< The channel whose tail is on its way out until `busy_until`
+    std::uint32_t timing = 0;
+    Small holders = 0;
+    Small starved_channels = 0;
+    Small leaving = nothing;  ///< The channel whose tail is on its way out until `busy_until`
     bool to_node = false;
 };
 
@@ -139,14 +140,14 @@ struct alignas(32) Lane {
     ChannelMask unheld = 0;
  std::uint32_t round = 0; ChannelId first;  ///< The root of a heap of Tickets
     ChannelId last_winner;
-    Flits room = 0;  ///< On a link to a node, whose channels share one buffer
-    std::uint8_t last_channel = 63;
+    Flits room = ~Flits{0};  ///< Limited only on a link to a node, whose channels share one buffer
+    Small last_channel = 63;
     bool ranked = false;  ///< A lone waiter needs no Ticket
     bool stirred = false;
     bool waking = false;
     bool starved = false;
     bool watched = false; ///< By a packet that is choosing
- bool has_one_channel = false;
+ bool needs_room = false;  ///< A channel is won only by a packet that fits in it
 };
 
 /// A waiting channel's place in its lane's queue.
@@ -167,7 +168,7 @@ struct Chooser {
 struct NodeState {
     Time wake_at{};
     Time drain_until{};
-    std::uint8_t last_drained = 63;
+    Small last_drained = 63;
     bool draining = false;
     bool stirred = false;
     bool may_send = false;
@@ -197,11 +198,12 @@ struct FabricState {
 
     struct Storage;
 std::shared_ptr<Storage> storage;
- std::size_t channel_stride; std::size_t lane_stride;
+ // Of a type that no Time or Flits can alias, for the same reason as Small.
+unsigned long long channel_stride; unsigned long long lane_stride;
     PartitionId partitions;
     std::span<PartitionId> owner;  ///< By vertex
     std::span<Input> inputs;
-    std::span<Occupancy> occupancy;
+    
     std::span<Arriving> arriving;  ///< Empty unless link speeds differ
     std::span<Output> outputs;
     std::span<Blocking> blocking;

@@ -8,17 +8,17 @@ namespace weir {
 namespace {
 
 /// Moves units from input channels onto the links that they have won. It takes as many as are alike in size and
-/// in the types of both links, since those share all their times.
+/// in the timings of both links, since those share all their times.
 template <Sort sort>
 class Transmission {
 public:
     Transmission(Partition& partition, Move first)
         : partition_(partition),
           now_(partition.now),
-          in_type_(partition.state.inputs[first.from.link()].type),
-          out_type_(partition.state.outputs[first.to.link()].type),
-          in_(partition.types[in_type_]),
-          out_(partition.types[out_type_]),
+          in_timing_(partition.state.inputs[first.from.link()].timing),
+          out_timing_(partition.state.outputs[first.to.link()].timing),
+          in_(partition.timings[in_timing_]),
+          out_(partition.timings[out_timing_]),
           flits_(is_whole ? partition.channel(first.from).remaining : 1),
           duration_(out_.flit_time * flits_),
           // An input is read at its own link's speed even for a slower output, or a fast trunk could never be filled.
@@ -30,11 +30,11 @@ public:
         std::size_t made = 0;
         for (; made < moves.size(); ++made) {
             const Move move = moves[made];
-            if (is_head && made + 4 < moves.size()) prefetch(partition_.packets[partition_.channel(moves[made + 4].from).packets.front]);
+            
             Channel& channel = partition_.channel(move.from);
             Input& input = partition_.state.inputs[move.from.link()];
             Output& output = partition_.state.outputs[move.to.link()];
-            if (input.type != in_type_ || output.type != out_type_ || (is_whole && channel.remaining != flits_)) break;
+            if (input.timing != in_timing_ || output.timing != out_timing_ || (is_whole && channel.remaining != flits_)) break;
             occupy(move, input, output);
             send(move, channel, input, output);
         }
@@ -56,9 +56,9 @@ private:
         output.busy_until = now_ + duration_;
         output.busy += duration_;
         output.last_winner = move.from.link();
-        output.leaving = static_cast<std::uint8_t>(is_tail ? move.to.index() : Output::nothing);
+        output.leaving = static_cast<Small>(is_tail ? move.to.index() : Output::nothing);
         input.busy_until = input_free_;
-        input.last_sent = static_cast<std::uint8_t>(move.from.index());
+        input.last_sent = static_cast<Small>(move.from.index());
     }
 
     [[gnu::always_inline]] void send(Move move, Channel& channel, Input& input, Output& output) {
@@ -81,7 +81,7 @@ private:
             goes_on = false;
         }
         input.ready ^= static_cast<ChannelMask>(!goes_on) << move.from.index();
-        partition_.agenda.schedule_if(input.ready != 0, EventKind::input_free, input_free_, stir_event(move));
+        partition_.agenda.schedule_if(input.ready != 0, EventKind::input_free, input_free_, {move.from});
     }
 
     [[gnu::always_inline]] void stamp(Move move, Packet& packet) {
@@ -141,10 +141,10 @@ private:
 
     Partition& partition_;
     Time now_;
-    std::uint32_t in_type_;
-    std::uint32_t out_type_;
-    const LinkType& in_;
-    const LinkType& out_;
+    std::uint32_t in_timing_;
+    std::uint32_t out_timing_;
+    const LinkTiming& in_;
+    const LinkTiming& out_;
     Flits flits_;
     Time duration_;
     Time input_free_;

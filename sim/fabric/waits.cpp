@@ -1,6 +1,7 @@
 #include "sim/fabric/waits.hpp"
 
 #include "sim/fabric/lane_award.hpp"
+#include "sim/fabric/route.hpp"
 
 namespace weir {
 namespace {
@@ -55,13 +56,9 @@ bool Waits::add_waits(ChannelId id) {
 
 bool Waits::add_lane(ChannelId id, LaneId lane, Choice choice) {
     const LinkType& type = fabric_.network().type(lane.link());
-    const auto needs = [&](ChannelId waiter, Choice how) {
-        return room_to_win(type, state_.lanes[state_.slot(lane)], state_.channels[state_.slot(waiter)].remaining,
-                           fabric_.network().wormhole, how);
-    };
+    const Lane& queue = state_.lanes[state_.slot(lane)];
     // Nobody passes the first in the queue, so that one's need is what counts.
-    const ChannelId first = state_.lanes[state_.slot(lane)].first;
-    const Flits needed = choice == Choice::committed ? needs(first, choice) : needs(id, choice);
+    const Flits needed = choice == Choice::committed ? room_to_win(queue, state_.channels[state_.slot(queue.first)].remaining) : room_to_choose(type, state_.channels[state_.slot(id)].remaining);
     for (ChannelMask rest = type.channels_of_lane[lane.index()]; rest != 0; rest &= rest - 1) {
         const ChannelId wanted{lane.link(), lowest_bit(rest)};
         const ChannelId holder = state_.gates[state_.slot(wanted)].holder;

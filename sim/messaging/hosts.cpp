@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sim/kernel/foresight.hpp"
+
 namespace weir {
 
 Hosts::Hosts(Streams& streams, const Network& network)
@@ -24,6 +26,14 @@ Time Hosts::fill(NodeId node, Time now, OutputBuffers& buffers) {
     }
     return wake;
 }
+
+void Hosts::foresee_fill(NodeId node) const {
+const std::uint32_t first = streams_.groups[std::size_t{node} * streams_.virtual_networks].first;
+if (first == streams_.all.size()) return;
+prefetch(*streams_.all[first].source);
+}
+
+void Hosts::foresee_take(const Packet& packet) const { prefetch(receipts_[packet.stream]); }
 
 /// Workloads take turns, a packet at a time. A packet that does not fit keeps its turn.
 Time Hosts::fill_buffer(Streams::Group& group, std::uint32_t virtual_network, Time now,

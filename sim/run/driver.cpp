@@ -48,7 +48,7 @@ bool Driver::ends_at(Machine::Pause pause, Time time) {
     if (pause == Machine::Pause::worked) {
         // A look costs about an event for each channel, so looks stay a small part of the run.
         const std::int64_t between_looks =
-            std::max(16 * std::ssize(machine_.fabric().state().channels), events_ / 8);
+            std::max(64 * std::ssize(machine_.fabric().state().channels), events_ / 8);
         return (events_ - events_at_last_look_ >= between_looks && is_deadlocked()) || is_starved();
     }
     const Time limit = std::min(limit_, end_of_time);
