@@ -1,3 +1,4 @@
+#include "sim/fabric/foresee.hpp"
 #include "sim/fabric/lane_award.hpp"
 
 namespace weir {
@@ -12,11 +13,7 @@ void join_queues(Partition& partition) {
 }
 
 void award_channels(Partition& partition) {
-    const auto foresee = [&](LaneId id) {
-        prefetch(partition.lane(id));
-        prefetch(partition.state.outputs[id.link()]);
-        prefetch(partition.gate({id.link(), 0}));
-    };
+    
     const auto foresee_waiter = [&](LaneId id) {
         const ChannelId first = partition.lane(id).first;
         if (!first.exists()) return;
@@ -26,7 +23,7 @@ void award_channels(Partition& partition) {
     const std::span<const LaneId> lanes = partition.stirred_lanes.take_all();
     for (std::size_t at = 0; at < lanes.size(); ++at) {
         if (partition.is_large && at + foresight < lanes.size()) {
-foresee(lanes[at + foresight]);
+foresee_output(partition, lanes[at + foresight]);
 foresee_waiter(lanes[at + foresight / 2]);}
         Lane& lane = partition.lane(lanes[at]);
         lane.stirred = false;

@@ -1,11 +1,15 @@
 #include <utility>
 
+#include "sim/fabric/foresee.hpp"
 #include "sim/fabric/gate.hpp"
 #include "sim/fabric/phases.hpp"
 #include "sim/fabric/route.hpp"
 
 namespace weir {
 namespace {
+
+/// More events of one kind than this at an instant let its phases fetch ahead for themselves.
+constexpr std::size_t crowd = 4;
 
 void count_departures(Partition& partition, Line<Event>& departures) {
     while (departures.earliest() <= partition.now) {
@@ -93,21 +97,6 @@ void deliver(Partition& partition, ChannelId id, PacketId packet) {
     }
 }
 
-[[gnu::always_inline]] inline void foresee(Partition& partition, EventKind kind, Event event) {
-    const ChannelId id = event.channel;
-    if (carries_packet(kind)) prefetch(partition.packets[event.value]);
-    if (kind == EventKind::credit) {
-        prefetch(partition.gate(id));
-    } else if (kind == EventKind::input_room || kind == EventKind::channel_free) {
-        prefetch(partition.lane({id.link(), 0}));
-    } else if (kind != EventKind::delivery) {
-        prefetch(partition.state.inputs[id.link()]);
-        if (kind != EventKind::input_free) prefetch(partition.channel(id));
-        if (kind == EventKind::head) prefetch(partition.network.target[id.link()]);
-if (kind == EventKind::allocated) prefetch(partition.gate(std::bit_cast<ChannelId>(event.value)));
-    }
-}
-
 /// No event schedules one of its own kind, so the line stays put meanwhile.
 template <EventKind kind, bool looks_ahead>
 [[gnu::noinline]] void apply_line(Partition& partition) {
@@ -116,7 +105,9 @@ template <EventKind kind, bool looks_ahead>
     partition.counts.events += static_cast<std::int64_t>(due);
     if (kind == EventKind::head || kind == EventKind::body) count_departures(partition, partition.departures.front());
     for (std::size_t at = 0; at < due; ++at) {
-        if (looks_ahead && at + foresight < pending.size()) foresee(partition, kind, pending[at + foresight]);
+        if (looks_ahead && at + foresight < pending.size()) {
+foresee(partition, kind, pending[at + foresight]);
+ if (due <= crowd) foresee_sequel(partition, kind, pending[at + foresight / 2]); }
         apply(partition, kind, pending[at]);
     }
 }
@@ -135,8 +126,8 @@ void apply_lines(Partition& partition, std::index_sequence<kinds...> /*every_lin
             apply(partition, stray.kind, stray.event);
         },
         [&](const auto& stray) {
-            if (partition.is_large) foresee(partition, stray.kind, stray.event);
-        });
+            if (partition.is_large) foresee(partition, stray.kind, stray.event); },
+[&](const auto& stray) { if (partition.is_large) foresee_sequel(partition, stray.kind, stray.event); });
 }
 
 }  // namespace

@@ -19,18 +19,20 @@ public:
     ChannelId pick() {
         ChannelMask eligible = 0;
         Time soonest = never;
+ChannelId next;
         for (ChannelMask rest = input_.ready; rest != 0; rest &= rest - 1) {
             const ChannelId id{link_, lowest_bit(rest)};
             const Time start = std::max(input_.busy_until, earliest_start(id));
             eligible |= select(start <= partition_.now, id.bit(), ChannelMask{0});
-            soonest = std::min(soonest, start);
+            next = select(start < soonest, id, next);
+soonest = std::min(soonest, start);
         }
         if (eligible != 0) {
             const ChannelId chosen = best_of(eligible);
             soonest = overdue_turn(chosen, input_.ready & ~eligible);
             if (soonest == never) return chosen;
         }
-        partition_.agenda.schedule(EventKind::retry, soonest, {{link_, 0}});
+        partition_.agenda.schedule(EventKind::retry, soonest, {next});
         return {};
     }
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "sim/fabric/foresee.hpp"
 #include "sim/fabric/input_choice.hpp"
 #include "sim/fabric/phases.hpp"
 
@@ -18,14 +19,6 @@ using Piles = std::uint64_t;
 /// An output's only holder has no rival.
 [[gnu::always_inline]] inline std::size_t pile_for(const Channel& channel, const Output& output) {
     return select<std::size_t>(output.holders > 1, MovePiles::contested, channel.next_unit);
-}
-
-[[gnu::always_inline]] inline void foresee_move(Partition& partition, const Channel& channel) {
-    prefetch(partition.state.outputs[channel.output.link()]);
-    prefetch(partition.gate(channel.output));
-    const auto only_if = [&](Sort flag, std::uint32_t index) { return select((channel.next_unit & flag) != 0, index, 0U); };
-    prefetch(partition.lane({only_if(sorts::tail, channel.output.link()), 0}));
-    prefetch(partition.packets[select(channel.packets.empty(), 0U, channel.packets.front)]);
 }
 
 [[gnu::always_inline]] inline ChannelId first_in_turn(Partition& partition, LinkId link) {

@@ -130,7 +130,8 @@ type.ranks = type.arbiter->ranks();
     if (role == Role::between_switches || role == Role::from_node) {
         type.switch_latency = settings.switch_latency->time(plan.units);
         type.allocation_delay = settings.allocation_delay->time(plan.units);
-        type.store_and_forward = settings.switching->is("store_and_forward");
+        type.pipeline_flits = type.switch_latency / type.flit_time + (network.wormhole ? 1 : plan.largest_packet());
+type.store_and_forward = settings.switching->is("store_and_forward");
     }
     if (role == Role::to_node && !settings.drain_bandwidth->is("unlimited")) {
         check_packet_time(*settings.drain_bandwidth);

@@ -33,7 +33,8 @@ struct LinkTiming {
     Time allocation_delay{};
     Time credit_time{};
     std::uint32_t pipeline = 0;  ///< The same for switch ports with the same `switch_latency`
-    std::uint16_t speed = 0;  ///< Index into Network::flit_times
+    std::int64_t pipeline_flits = 0;  ///< The most that can arrive within `switch_latency`
+std::uint16_t speed = 0;  ///< Index into Network::flit_times
     bool store_and_forward = false;
     auto operator<=>(const LinkTiming&) const = default;
 };

@@ -94,7 +94,7 @@ private:
 
 void serve_nodes(Partition& partition) {
     const std::span<const NodeId> nodes = partition.stirred_nodes.take_all();
-if (partition.is_large && nodes.size() > 1) { for (const NodeId node : nodes) partition.stack.foresee_fill(node); }
+if (partition.is_large && nodes.size() > 1) { for (const NodeId node : nodes) partition.stack.foresee_fill(node, NodeStack::Notice::late); }
 for (const NodeId node : nodes) NodeTurn{partition, node}.serve();
 }
 

@@ -26,7 +26,9 @@ public:
     virtual bool take(NodeId node, Time now, const Packet& packet) = 0;
 
 /// Hints that `fill` or `take` will soon be called, so that what they read can be fetched from memory.
-virtual void foresee_fill(NodeId /*node*/) const {}
+/// What was fetched on an early notice has arrived by the late one.
+enum class Notice : std::uint8_t { early, late };
+virtual void foresee_fill(NodeId /*node*/, Notice /*notice*/) const {}
 virtual void foresee_take(const Packet& /*packet*/) const {}
 };
 

@@ -22,6 +22,9 @@ void strand(Partition& partition, ChannelId id, const Packet& packet);
     return partition.network.routing.route({at, id.link(), packet.destination, packet.route_state}, hops);
 }
 
+[[gnu::always_inline]] inline Hop committed_hop(const Partition& partition, const Packet& packet, const std::vector<Hop>& hops) {
+return hops.size() == 1 && hops.front().ports == 1 ? hops.front() : choose(partition, packet, hops);}
+
 /// Classes beyond a link's lanes fold onto its last.
 [[gnu::always_inline]] inline LaneId lane_for(const Partition& partition, ChannelId from, std::uint32_t port, std::uint32_t channel_class) {
     const Network& network = partition.network;
@@ -59,7 +62,7 @@ void strand(Partition& partition, ChannelId id, const Packet& packet);
     } else if (choice == Choice::open) {
         start_choosing(partition, id, packet);
     } else {
-        const Hop hop = hops.size() == 1 && hops.front().ports == 1 ? hops.front() : choose(partition, packet, hops);
+        const Hop hop = committed_hop(partition, packet, hops);
         packet.route_state = hop.state;
         request_lane(partition, id, channel, lane_for(partition, id, hop.port, hop.channel_class));
     }

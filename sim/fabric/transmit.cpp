@@ -37,6 +37,7 @@ public:
             if (input.timing != in_timing_ || output.timing != out_timing_ || (is_whole && channel.remaining != flits_)) break;
             occupy(move, input, output);
             send(move, channel, input, output);
+if (!from_node) count_departure(move, input);
         }
         tell_other_ends(moves.first(made));
         return made;
@@ -84,7 +85,15 @@ private:
         partition_.agenda.schedule_if(input.ready != 0, EventKind::input_free, input_free_, {move.from});
     }
 
-    [[gnu::always_inline]] void stamp(Move move, Packet& packet) {
+    /// Putting a departure off matters only if the port could set a new peak meanwhile.
+[[gnu::always_inline]] void count_departure(Move move, Input& input) {
+if (input.held + in_.pipeline_flits <= input.peak) { input.held -= flits_; return; }
+Line<Event>& departures = partition_.departures[in_.pipeline];
+if (departures.latest() != now_ + in_.switch_latency) departures.start_run(now_ + in_.switch_latency);
+departures.events().push({move.from, flits_});
+}
+
+[[gnu::always_inline]] void stamp(Move move, Packet& packet) {
         packet.wire += crossing_ + in_.allocation_delay;
         if (partition_.mixed_speeds) {
             packet.slowest = std::max(packet.slowest, out_.speed);
@@ -126,9 +135,7 @@ private:
         if (!from_node) {
             const Time last_flit_starts = now_ + duration_ - out_.flit_time;
             partition_.post_each(EventKind::credit, last_flit_starts + in_.credit_time, made, room);
-            Line<Event>& departures = partition_.departures[in_.pipeline];
-            if (departures.latest() != now_ + in_.switch_latency) departures.start_run(now_ + in_.switch_latency);
-            std::ranges::transform(made, departures.events().extend(made.size()), room);
+            
             partition_.counts.flit_hops += std::ssize(made) * flits_;
         } else if (is_tail) {
             // The whole packet's room comes back with its tail, which spares an event for each flit.

@@ -21,7 +21,7 @@ struct NamedWorkload {
 };
 
 /// One workload's messages from one node. It belongs to that node.
-struct Stream {
+struct alignas(64) Stream {
     std::unique_ptr<Source> source;
     Message message;  ///< The one being sent, or the next
     Time flit_time{};

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "sim/fabric/route.hpp"
+
+// What to fetch from memory ahead of an event. Nothing here changes a result.
+namespace weir {
+
+[[gnu::always_inline]] inline void foresee_output(Partition& partition, LaneId lane) {
+    prefetch(partition.lane(lane));
+    prefetch(partition.state.outputs[lane.link()]);
+    prefetch(partition.gate({lane.link(), 0}));
+}
+
+[[gnu::always_inline]] inline void foresee_move(Partition& partition, const Channel& channel) {
+    prefetch(partition.state.outputs[channel.output.link()]);
+    prefetch(partition.gate(channel.output));
+    prefetch(partition.lane({select((channel.next_unit & sorts::tail) != 0, channel.output.link(), 0U), 0}));
+    prefetch(partition.packets[select(channel.packets.empty(), 0U, channel.packets.front)]);
+}
+
+/// What the event names.
+[[gnu::always_inline]] inline void foresee(Partition& partition, EventKind kind, Event event) {
+    const ChannelId id = event.channel;
+    if (carries_packet(kind)) prefetch(partition.packets[event.value]);
+    if (kind == EventKind::head) prefetch(partition.network.target[id.link()]);
+    if (kind == EventKind::allocated) prefetch(partition.gate(std::bit_cast<ChannelId>(event.value)));
+    if (kind == EventKind::credit) {
+        prefetch(partition.gate(id));
+    } else if (kind == EventKind::input_room) {
+        prefetch(partition.lane({id.link(), 0}));
+    } else if (kind == EventKind::channel_free) {
+        foresee_output(partition, {id.link(), 0});
+    } else if (kind != EventKind::delivery) {
+        prefetch(partition.state.inputs[id.link()]);
+        if (kind != EventKind::input_free) prefetch(partition.channel(id));
+    }
+    if (kind == EventKind::timer || kind == EventKind::output_room) {
+        const NodeId node = id.link() - partition.network.links;
+        prefetch(partition.state.nodes[node]);
+        prefetch(partition.buffers(node, 0));
+        partition.stack.foresee_fill(node, NodeStack::Notice::early);
+    }
+}
+
+/// A routing is pure, so asking it twice does no harm.
+inline void foresee_route(Partition& partition, ChannelId id, const Packet& packet) {
+    const std::vector<Hop>& hops = partition.hops;
+    if (ask_routing(partition, id, packet, partition.hops) == Choice::open || hops.empty()) return;
+    const Hop hop = committed_hop(partition, packet, hops);
+    foresee_output(partition, lane_for(partition, id, hop.port, hop.channel_class));
+}
+
+/// What the later phases of the event's instant will read. A crowded instant has no need of this, since each phase
+/// looks along its own list.
+[[gnu::always_inline]] inline void foresee_sequel(Partition& partition, EventKind kind, Event event) {
+    const ChannelId id = event.channel;
+    if (kind == EventKind::head) {
+        foresee_route(partition, id, partition.packets[event.value]);
+    } else if (kind == EventKind::delivery) {
+        const Packet& packet = partition.packets[event.value];
+        prefetch(partition.state.nodes[packet.destination]);
+        prefetch(partition.buffers(packet.destination, 0));
+        partition.stack.foresee_take(packet);
+    } else if (kind == EventKind::timer || kind == EventKind::output_room) {
+        const NodeId node = id.link() - partition.network.links;
+        foresee_output(partition, {partition.network.link_from(node), 0});
+        partition.stack.foresee_fill(node, NodeStack::Notice::late);
+    } else if (kind == EventKind::body || kind == EventKind::retry || kind == EventKind::input_free || kind == EventKind::front) {
+        foresee_move(partition, partition.channel(id));
+    }
+}
+
+}  // namespace weir
