@@ -18,8 +18,10 @@ find_package(nlohmann_json 3.10 REQUIRED)
 find_package(Threads REQUIRED)
 find_package(yaml-cpp 0.7 REQUIRED)
 
-# Fused multiply-adds would make results differ between processors.
+# Fused multiply-adds would make results differ between processors. The engine's loops are short and scattered,
+# and vectorising only slows them.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wsign-conversion -ffp-contract=off
+                    -fno-tree-vectorize
                     $<$<BOOL:${WEIR_WARNINGS_AS_ERRORS}>:-Werror>)
 
 include(cmake/examples.cmake)
@@ -44,5 +46,3 @@ if(WEIR_TESTS)
     enable_testing()
     add_subdirectory(tests)
 endif()
-file(GLOB hot sim/fabric/*.cpp)
-set_source_files_properties(${hot} PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)

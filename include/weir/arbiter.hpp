@@ -27,8 +27,8 @@ public:
 
     /// The lowest wins, and equals take turns. Asked only when there is a contest.
     [[nodiscard]] virtual std::int64_t precedence(Contender contender) const = 0;
-/// False promises that all are equal, which spares asking.
-[[nodiscard]] virtual bool ranks() const { return true; }
+    /// False promises that all are equal, which spares asking.
+    [[nodiscard]] virtual bool ranks() const { return true; }
 };
 
 }  // namespace weir

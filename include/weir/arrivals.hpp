@@ -16,8 +16,8 @@ struct ArrivalState {
     double message_time{};   ///< Picoseconds that the mean message takes on that link
     double load = 0;         ///< Above 0, and at most 1
     std::int64_t count = 0;  ///< Messages so far
-    Time latest{}; ///< When the last of them was due
-double memo = 0;  ///< For the process to keep a figure of its own
+    Time latest{};           ///< When the last of them was due
+    double memo = 0;         ///< For the process to keep a figure of its own
 
     [[nodiscard]] double mean_gap() const { return message_time / load; }
 };

@@ -8,7 +8,7 @@ namespace {
 class RoundRobin final : public Arbiter {
 public:
     [[nodiscard]] std::int64_t precedence(Contender /*contender*/) const override { return 0; }
-[[nodiscard]] bool ranks() const override { return false; }
+    [[nodiscard]] bool ranks() const override { return false; }
 };
 
 const Registration<Arbiter, RoundRobin> registration{

@@ -34,11 +34,14 @@ public:
         const Axis* here = &axes_[query.at * dimensions_];
         const Axis* there = &axes_[last * dimensions_];
         const std::uint32_t node_port = query.destination - last * grid_.nodes_per_switch();
-if (!grid_.wraps() || last == query.at) {
- hops.emplace_back().port = straight_on(here, there, node_port);
-} else {
-std::uint32_t dimension = 0; while (here[dimension].coordinate == there[dimension].coordinate) ++dimension;
-go_round(here[dimension], there[dimension].coordinate, dimension, query.state, hops); } return Choice::committed;
+        if (!grid_.wraps() || last == query.at) {
+            hops.emplace_back().port = straight_on(here, there, node_port);
+        } else {
+            std::uint32_t dimension = 0;
+            while (here[dimension].coordinate == there[dimension].coordinate) ++dimension;
+            go_round(here[dimension], there[dimension].coordinate, dimension, query.state, hops);
+        }
+        return Choice::committed;
     }
 
 private:
@@ -49,18 +52,20 @@ private:
         std::uint32_t down;
     };
 
-    /// The lowest dimension that differs has the last word. Stopping at it would be a branch that cannot be predicted.
-[[nodiscard]] std::uint32_t straight_on(const Axis* here, const Axis* there, std::uint32_t port) const {
-for (std::size_t dimension = dimensions_; dimension-- > 0;) {
-const Axis& axis = here[dimension];
-const std::uint32_t goal = there[dimension].coordinate;
-const std::array ports{axis.down, port, axis.up};
-port = ports[static_cast<std::size_t>(goal >= axis.coordinate) + static_cast<std::size_t>(goal > axis.coordinate)];
-}
-return port;
-}
+    /// The lowest dimension that differs has the last word. Stopping at it would be a branch that cannot be
+    /// predicted.
+    [[nodiscard]] std::uint32_t straight_on(const Axis* here, const Axis* there, std::uint32_t port) const {
+        for (std::size_t dimension = dimensions_; dimension-- > 0;) {
+            const Axis& axis = here[dimension];
+            const std::uint32_t goal = there[dimension].coordinate;
+            const std::array ports{axis.down, port, axis.up};
+            port = ports[static_cast<std::size_t>(goal >= axis.coordinate) +
+                         static_cast<std::size_t>(goal > axis.coordinate)];
+        }
+        return port;
+    }
 
-/// The state is 0, or one more than the dimension in which the packet has taken class 1.
+    /// The state is 0, or one more than the dimension in which the packet has taken class 1.
     void go_round(const Axis& axis, std::uint32_t goal, std::uint32_t dimension, std::uint32_t state,
                   std::vector<Hop>& hops) const {
         const std::uint32_t size = grid_.dims()[dimension];

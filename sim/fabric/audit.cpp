@@ -17,7 +17,8 @@ public:
     void run() {
         for (const Partition& partition : fabric_.partitions()) {
             unseen_packets_ += partition.packets.live();
-            partition.agenda.for_each_pending([&](EventKind kind, Event event) { count_event(partition, kind, event); });
+            partition.agenda.for_each_pending(
+                [&](EventKind kind, Event event) { count_event(partition, kind, event); });
         }
         for (LinkId input = 0; input < state_.inputs.size(); ++input) {
             for (std::uint32_t index = 0; index < network_.type(input).channels(); ++index)

@@ -27,7 +27,9 @@ enum class EventKind : std::uint8_t {
 
 inline constexpr auto regular_event_kinds = static_cast<std::size_t>(EventKind::retry);
 
-constexpr bool carries_packet(EventKind kind) { return kind == EventKind::head || kind == EventKind::delivery; }
+constexpr bool carries_packet(EventKind kind) {
+    return kind == EventKind::head || kind == EventKind::delivery;
+}
 
 struct Event {
     ChannelId channel;

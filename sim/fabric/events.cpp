@@ -16,8 +16,10 @@ void count_departures(Partition& partition, Line<Event>& departures) {
         const std::span<const Event> pending = departures.pending();
         const std::size_t due = departures.take_run();
         for (std::size_t at = 0; at < due; ++at) {
-            if (partition.is_large && at + foresight < pending.size()) { prefetch(partition.state.inputs[pending[at + foresight].channel.link()]); }
-partition.state.inputs[pending[at].channel.link()].held -= pending[at].value;
+            if (partition.is_large && at + foresight < pending.size()) {
+                prefetch(partition.state.inputs[pending[at + foresight].channel.link()]);
+            }
+            partition.state.inputs[pending[at].channel.link()].held -= pending[at].value;
         }
     }
 }
@@ -33,7 +35,9 @@ void prepare_arrival(Partition& partition, ChannelId id, Flits flits) {
 
 [[gnu::always_inline]] inline Channel& charge_arrival(Partition& partition, ChannelId id, Flits flits) {
     if (partition.ports_differ) prepare_arrival(partition, id, flits);
-    Input& input = partition.state.inputs[id.link()]; input.held += flits; input.peak = std::max(input.peak, input.held);
+    Input& input = partition.state.inputs[id.link()];
+    input.held += flits;
+    input.peak = std::max(input.peak, input.held);
     Channel& channel = partition.channel(id);
     channel.present += flits;
     return channel;
@@ -45,7 +49,8 @@ void deliver(Partition& partition, ChannelId id, PacketId packet) {
     partition.packets.push(partition.buffers(node, virtual_network).input, packet);
     partition.state.nodes[node].arrived |= ChannelMask{1} << virtual_network;
     partition.stir_node(node);
- if (partition.is_large) partition.stack.foresee_take(partition.packets[packet]); }
+    if (partition.is_large) partition.stack.foresee_take(partition.packets[packet]);
+}
 
 [[gnu::always_inline]] inline void apply(Partition& partition, EventKind kind, Event event) {
     const ChannelId id = event.channel;
@@ -57,7 +62,8 @@ void deliver(Partition& partition, ChannelId id, PacketId packet) {
             body_joined(partition, id, charge_arrival(partition, id, 1));
             break;
         case EventKind::head: {
-            Channel& channel = charge_arrival(partition, id, partition.wormhole ? 1 : partition.packets[event.value].flits);
+            Channel& channel =
+                charge_arrival(partition, id, partition.wormhole ? 1 : partition.packets[event.value].flits);
             partition.packets.push(channel.packets, event.value);
             packet_joined(partition, id, channel);
             break;
@@ -99,22 +105,26 @@ void deliver(Partition& partition, ChannelId id, PacketId packet) {
 
 /// No event schedules one of its own kind, so the line stays put meanwhile.
 template <EventKind kind, bool looks_ahead>
-[[gnu::noinline]] void apply_line(Partition& partition) {
+[[gnu::always_inline]] inline void apply_line(Partition& partition) {
     const std::span<const Event> pending = partition.agenda.line(kind).pending();
     const std::size_t due = partition.agenda.line(kind).take_run();
     partition.counts.events += static_cast<std::int64_t>(due);
-    if (kind == EventKind::head || kind == EventKind::body) count_departures(partition, partition.departures.front());
+    if (kind == EventKind::head || kind == EventKind::body)
+        count_departures(partition, partition.departures.front());
     for (std::size_t at = 0; at < due; ++at) {
         if (looks_ahead && at + foresight < pending.size()) {
-foresee(partition, kind, pending[at + foresight]);
- if (due <= crowd) foresee_sequel(partition, kind, pending[at + foresight / 2]); }
+            foresee(partition, kind, pending[at + foresight]);
+            if (due <= crowd) foresee_sequel(partition, kind, pending[at + foresight / 2]);
+        }
         apply(partition, kind, pending[at]);
     }
 }
 
 template <bool looks_ahead, std::size_t... kinds>
 void apply_lines(Partition& partition, std::index_sequence<kinds...> /*every_line*/) {
-    const auto is_due = [&](EventKind kind) { return partition.agenda.line(kind).earliest() == partition.now; };
+    const auto is_due = [&](EventKind kind) {
+        return partition.agenda.line(kind).earliest() == partition.now;
+    };
     ((is_due(EventKind{kinds}) ? apply_line<EventKind{kinds}, looks_ahead>(partition) : void()), ...);
 }
 
@@ -126,13 +136,39 @@ void apply_lines(Partition& partition, std::index_sequence<kinds...> /*every_lin
             apply(partition, stray.kind, stray.event);
         },
         [&](const auto& stray) {
-            if (partition.is_large) foresee(partition, stray.kind, stray.event); },
-[&](const auto& stray) { if (partition.is_large) foresee_sequel(partition, stray.kind, stray.event); });
+            if (partition.is_large) foresee(partition, stray.kind, stray.event);
+        },
+        [&](const auto& stray) {
+            if (partition.is_large) foresee_sequel(partition, stray.kind, stray.event);
+        });
+}
+
+/// A credit that has an instant to itself and wakes nobody needs none of the phases.
+[[gnu::always_inline]] inline void take_quiet_credits(Partition& partition, Time end) {
+    Line<Event>& credits = partition.agenda.line(EventKind::credit);
+    while (credits.earliest() < end && credits.starts_with_lone_event()) {
+        const std::span<const Event> pending = credits.pending();
+        Gate& gate = partition.gate(pending.front().channel);
+        if (gate.awaited) return;
+        if (partition.is_large && foresight < pending.size())
+            prefetch(partition.gate(pending[foresight].channel));
+        gate.credits += pending.front().value;
+        partition.now = credits.earliest();
+        credits.take_run();
+        ++partition.counts.events;
+    }
 }
 
 }  // namespace
 
-void apply_events(Partition& partition) {
+bool apply_next_events(Partition& partition, Time end) {
+    static_assert(EventKind::credit == EventKind{0});
+    const Time next_but_credits = partition.agenda.next_but_first_line();
+    take_quiet_credits(partition, std::min(next_but_credits, end));
+    const Time next = std::min(next_but_credits, partition.agenda.line(EventKind::credit).earliest());
+    if (next >= end) return false;
+    partition.now = next;
+
     constexpr auto every_line = std::make_index_sequence<regular_event_kinds>{};
     if (partition.is_large) {
         apply_lines<true>(partition, every_line);
@@ -140,6 +176,7 @@ void apply_events(Partition& partition) {
         apply_lines<false>(partition, every_line);
     }
     if (partition.agenda.strays().next() == partition.now) apply_strays(partition);
+    return true;
 }
 
 }  // namespace weir

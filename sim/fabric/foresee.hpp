@@ -5,16 +5,20 @@
 // What to fetch from memory ahead of an event. Nothing here changes a result.
 namespace weir {
 
-[[gnu::always_inline]] inline void foresee_output(Partition& partition, LaneId lane) {
+[[gnu::always_inline]] inline void foresee_lane(Partition& partition, LaneId lane) {
     prefetch(partition.lane(lane));
     prefetch(partition.state.outputs[lane.link()]);
     prefetch(partition.gate({lane.link(), 0}));
 }
 
-[[gnu::always_inline]] inline void foresee_move(Partition& partition, const Channel& channel) {
-    prefetch(partition.state.outputs[channel.output.link()]);
-    prefetch(partition.gate(channel.output));
-    prefetch(partition.lane({select((channel.next_unit & sorts::tail) != 0, channel.output.link(), 0U), 0}));
+[[gnu::always_inline]] inline void foresee_output(Partition& partition, ChannelId channel) {
+    prefetch(partition.state.outputs[channel.link()]);
+    prefetch(partition.gate(channel));
+}
+
+/// What moving a head or a tail reads besides.
+[[gnu::always_inline]] inline void foresee_packet_end(Partition& partition, const Channel& channel) {
+    prefetch(partition.lane({channel.output.link(), 0}));
     prefetch(partition.packets[select(channel.packets.empty(), 0U, channel.packets.front)]);
 }
 
@@ -29,7 +33,7 @@ namespace weir {
     } else if (kind == EventKind::input_room) {
         prefetch(partition.lane({id.link(), 0}));
     } else if (kind == EventKind::channel_free) {
-        foresee_output(partition, {id.link(), 0});
+        foresee_lane(partition, {id.link(), 0});
     } else if (kind != EventKind::delivery) {
         prefetch(partition.state.inputs[id.link()]);
         if (kind != EventKind::input_free) prefetch(partition.channel(id));
@@ -47,11 +51,11 @@ inline void foresee_route(Partition& partition, ChannelId id, const Packet& pack
     const std::vector<Hop>& hops = partition.hops;
     if (ask_routing(partition, id, packet, partition.hops) == Choice::open || hops.empty()) return;
     const Hop hop = committed_hop(partition, packet, hops);
-    foresee_output(partition, lane_for(partition, id, hop.port, hop.channel_class));
+    foresee_lane(partition, lane_for(partition, id, hop.port, hop.channel_class));
 }
 
-/// What the later phases of the event's instant will read. A crowded instant has no need of this, since each phase
-/// looks along its own list.
+/// What the later phases of the event's instant will read. A crowded instant has no need of this, since each
+/// phase looks along its own list.
 [[gnu::always_inline]] inline void foresee_sequel(Partition& partition, EventKind kind, Event event) {
     const ChannelId id = event.channel;
     if (kind == EventKind::head) {
@@ -63,10 +67,12 @@ inline void foresee_route(Partition& partition, ChannelId id, const Packet& pack
         partition.stack.foresee_take(packet);
     } else if (kind == EventKind::timer || kind == EventKind::output_room) {
         const NodeId node = id.link() - partition.network.links;
-        foresee_output(partition, {partition.network.link_from(node), 0});
+        foresee_lane(partition, {partition.network.link_from(node), 0});
         partition.stack.foresee_fill(node, NodeStack::Notice::late);
-    } else if (kind == EventKind::body || kind == EventKind::retry || kind == EventKind::input_free || kind == EventKind::front) {
-        foresee_move(partition, partition.channel(id));
+    } else if (kind == EventKind::body || kind == EventKind::retry || kind == EventKind::input_free ||
+               kind == EventKind::front) {
+        foresee_output(partition, partition.channel(id).output);
+        foresee_packet_end(partition, partition.channel(id));
     }
 }
 

@@ -23,7 +23,7 @@ inline void settle_blocking(Partition& partition, LinkId link) {
 inline void set_starved(Partition& partition, ChannelId id, bool starved) {
     Gate& gate = partition.gate(id);
     gate.awaited = starved;
-if (gate.starved == starved) return;
+    if (gate.starved == starved) return;
     settle_blocking(partition, id.link());
     gate.starved = starved;
     Small& channels = partition.state.outputs[id.link()].starved_channels;
@@ -37,7 +37,8 @@ inline void stall(Partition& partition, Channel& channel) {
     partition.gate(channel.output).awaited = true;
 }
 
-[[gnu::always_inline]] inline void make_ready_if(bool wanted, Partition& partition, ChannelId id) { partition.state.inputs[id.link()].ready |= static_cast<ChannelMask>(wanted) << id.index();
+[[gnu::always_inline]] inline void make_ready_if(bool wanted, Partition& partition, ChannelId id) {
+    partition.state.inputs[id.link()].ready |= static_cast<ChannelMask>(wanted) << id.index();
     partition.stir_input_if(wanted, id.link());
 }
 

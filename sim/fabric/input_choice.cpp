@@ -14,18 +14,19 @@ constexpr std::uint8_t most_missed_turns = 4;
 
 class InputChoice {
 public:
-    InputChoice(Partition& partition, LinkId link) : partition_(partition), link_(link), input_(partition.state.inputs[link]) {}
+    InputChoice(Partition& partition, LinkId link)
+        : partition_(partition), link_(link), input_(partition.state.inputs[link]) {}
 
     ChannelId pick() {
         ChannelMask eligible = 0;
         Time soonest = never;
-ChannelId next;
+        ChannelId next;
         for (ChannelMask rest = input_.ready; rest != 0; rest &= rest - 1) {
             const ChannelId id{link_, lowest_bit(rest)};
             const Time start = std::max(input_.busy_until, earliest_start(id));
             eligible |= select(start <= partition_.now, id.bit(), ChannelMask{0});
             next = select(start < soonest, id, next);
-soonest = std::min(soonest, start);
+            soonest = std::min(soonest, start);
         }
         if (eligible != 0) {
             const ChannelId chosen = best_of(eligible);
@@ -45,11 +46,13 @@ private:
         const Arriving& arriving = partition_.state.arriving[link_];
         if (arriving.channel != id || channel.present != partition_.unit(channel)) return output.busy_until;
         // A faster output must not run out of bits.
-        return std::max(output.busy_until, arriving.until - partition_.timing(output).flit_time * channel.present);
+        return std::max(output.busy_until,
+                        arriving.until - partition_.timing(output).flit_time * channel.present);
     }
 
     std::pair<std::int64_t, std::uint32_t> rank(ChannelId id) {
-        return {partition_.ranks ? precedence(partition_, id, link_) : 0, (id.index() - input_.last_sent - 1) % 64};
+        return {partition_.ranks ? precedence(partition_, id, link_) : 0,
+                (id.index() - input_.last_sent - 1) % 64};
     }
 
     ChannelId best_of(ChannelMask eligible) {
@@ -62,7 +65,8 @@ private:
 
     /// The time to wait for, if sending `chosen` would make one of `waiting` miss its turn once too often.
     Time overdue_turn(ChannelId chosen, ChannelMask waiting) {
-        const Time input_free = partition_.now + partition_.timing(input_).flit_time * partition_.unit(partition_.channel(chosen));
+        const Time input_free = partition_.now + partition_.timing(input_).flit_time *
+                                                     partition_.unit(partition_.channel(chosen));
         for (; waiting != 0; waiting &= waiting - 1) {
             const ChannelId id{link_, lowest_bit(waiting)};
             const Time start = earliest_start(id);
@@ -77,7 +81,6 @@ private:
     Partition& partition_;
     LinkId link_;
     const Input& input_;
-    
 };
 
 }  // namespace
@@ -88,7 +91,8 @@ std::int64_t precedence(Partition& partition, ChannelId id, LinkId contest) {
     const Random random = partition.random.stream(static_cast<std::uint64_t>(partition.now.count()))
                               .stream((std::uint64_t{contest} << 32U) ^ partition.state.slot(id));
     const std::uint32_t virtual_network = partition.network.type(id.link()).network_of_channel[id.index()];
-    return partition.network.type(contest).arbiter->precedence({partition.channel(id).created, virtual_network, 0, random});
+    return partition.network.type(contest).arbiter->precedence(
+        {partition.channel(id).created, virtual_network, 0, random});
 }
 
 }  // namespace weir

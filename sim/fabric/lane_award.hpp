@@ -11,7 +11,8 @@ namespace weir {
 /// The flits of room that the first in a lane's queue must see in a channel to win it.
 inline Flits room_to_win(const Lane& lane, Flits packet) { return lane.needs_room ? packet : 0; }
 
-/// The same for a packet that is choosing. An adaptive channel that is handed on sooner can deadlock a correct routing.
+/// The same for a packet that is choosing. An adaptive channel that is handed on sooner can deadlock a
+/// correct routing.
 inline Flits room_to_choose(const LinkType& type, Flits packet) { return std::min(packet, type.buffer); }
 
 /// Hands out one lane's channels at one instant.
@@ -23,11 +24,16 @@ public:
           lane_(partition.lane(id)),
           output_(partition.state.outputs[id.link()]),
           gates_(&partition.gate({id.link(), 0})),
-          leaving_(lane_.unheld & static_cast<ChannelMask>(both(partition.now < output_.busy_until, output_.leaving != Output::nothing)) << output_.leaving % 64) {}
+          leaving_(lane_.unheld & static_cast<ChannelMask>(both(partition.now < output_.busy_until,
+                                                                output_.leaving != Output::nothing))
+                                      << output_.leaving % 64) {}
 
-    [[nodiscard]] Flits room(std::uint32_t channel) const { return std::min(lane_.room, gates_[channel].credits); }
+    [[nodiscard]] Flits room(std::uint32_t channel) const {
+        return std::min(lane_.room, gates_[channel].credits);
+    }
 
-    /// The next free channel in turn that has the room, if any. Of channels that need none, one with some comes first.
+    /// The next free channel in turn that has the room, if any. Of channels that need none, one with some
+    /// comes first.
     [[nodiscard, gnu::always_inline]] ChannelId channel_with(Flits needed) const {
         const ChannelMask free = lane_.unheld & ~leaving_;
         for (ChannelMask rest = free; rest != 0;) {
@@ -37,7 +43,8 @@ public:
             }
             rest &= ~(ChannelMask{1} << channel);
         }
-        return needed == 0 && free != 0 ? ChannelId{id_.link(), next_in_turn(free, lane_.last_channel)} : ChannelId{};
+        return needed == 0 && free != 0 ? ChannelId{id_.link(), next_in_turn(free, lane_.last_channel)}
+                                        : ChannelId{};
     }
 
     [[gnu::always_inline]] void grant(ChannelId waiter, Channel& channel, ChannelId won) {
@@ -54,7 +61,8 @@ public:
         channel.next_unit |= static_cast<Sort>(to_node * sorts::to_node);
         if (delay > Time{}) {
             channel.stage = Stage::allocating;
-            partition_.agenda.schedule(EventKind::allocated, partition_.now + delay, {waiter, std::bit_cast<std::uint32_t>(won)});
+            partition_.agenda.schedule(EventKind::allocated, partition_.now + delay,
+                                       {waiter, std::bit_cast<std::uint32_t>(won)});
         } else {
             offer_to_link(partition_, waiter, channel);
         }

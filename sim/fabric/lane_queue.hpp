@@ -12,7 +12,7 @@ namespace weir {
 class LaneQueue {
 public:
     LaneQueue(Partition& partition, LaneId id) : LaneQueue(partition, id, partition.lane(id)) {}
-LaneQueue(Partition& partition, LaneId id, Lane& lane) : partition_(partition), id_(id), lane_(lane) {}
+    LaneQueue(Partition& partition, LaneId id, Lane& lane) : partition_(partition), id_(id), lane_(lane) {}
 
     void push(ChannelId waiter) {
         if (!lane_.first.exists()) {
@@ -55,21 +55,22 @@ private:
 
     std::int64_t& last_precedence() { return partition_.state.last_precedence[partition_.state.slot(id_)]; }
 
-/// Nobody has won since a lone waiter joined, so ranking it late gives the same Ticket.
+    /// Nobody has won since a lone waiter joined, so ranking it late gives the same Ticket.
     void rank_first() {
         if (!lane_.ranked) rank(lane_.first);
         lane_.ranked = true;
     }
 
     void rank(ChannelId waiter) {
- const std::uint32_t round = lane_.round + static_cast<std::uint32_t>(waiter <= lane_.last_winner);
- ticket(waiter) = {partition_.ranks ? precedence(waiter) : 0, round, {}, {}};
-}
+        const std::uint32_t round = lane_.round + static_cast<std::uint32_t>(waiter <= lane_.last_winner);
+        ticket(waiter) = {partition_.ranks ? precedence(waiter) : 0, round, {}, {}};
+    }
 
-std::int64_t precedence(ChannelId waiter) { const Packet& packet = partition_.packets[partition_.channel(waiter).packets.front];
-        const LinkType& type = partition_.network.type(id_.link()); return 
-            type.arbiter->precedence({packet.created, id_.index() / type.lanes_per_network,
-                                      last_precedence(), partition_.dice(packet).stream(id_.link())});
+    std::int64_t precedence(ChannelId waiter) {
+        const Packet& packet = partition_.packets[partition_.channel(waiter).packets.front];
+        const LinkType& type = partition_.network.type(id_.link());
+        return type.arbiter->precedence({packet.created, id_.index() / type.lanes_per_network,
+                                         last_precedence(), partition_.dice(packet).stream(id_.link())});
     }
 
     bool precedes(ChannelId one, ChannelId other) {

@@ -32,8 +32,10 @@ using Piles = std::uint64_t;
 [[gnu::always_inline]] inline Piles choose_bid(Partition& partition, ChannelId id, Time latest_start) {
     const Channel& channel = partition.channel(id);
     const Output& output = partition.state.outputs[channel.output.link()];
-    const bool can_go = std::max(partition.state.inputs[id.link()].busy_until, output.busy_until) <= latest_start;
-    return pile_up(partition, select(can_go, pile_for(channel, output), MovePiles::undecided), {id, channel.output});
+    const bool can_go =
+        std::max(partition.state.inputs[id.link()].busy_until, output.busy_until) <= latest_start;
+    return pile_up(partition, select(can_go, pile_for(channel, output), MovePiles::undecided),
+                   {id, channel.output});
 }
 
 Piles choose_bids(Partition& partition, std::span<const LinkId> stirred, std::size_t count) {
@@ -41,7 +43,8 @@ Piles choose_bids(Partition& partition, std::span<const LinkId> stirred, std::si
     Piles piles = 0;
     if (!partition.is_large || count == 1) {
         for (const LinkId link : stirred.first(count)) {
-            if (const ChannelId id = first_in_turn(partition, link); id.exists()) piles |= choose_bid(partition, id, latest_start);
+            if (const ChannelId id = first_in_turn(partition, link); id.exists())
+                piles |= choose_bid(partition, id, latest_start);
         }
         return piles;
     }
@@ -54,7 +57,7 @@ Piles choose_bids(Partition& partition, std::span<const LinkId> stirred, std::si
         partition.bidders.push(id);
     }
     const std::span<const ChannelId> bidders = partition.bidders.take_all();
-    for (const ChannelId id : bidders) foresee_move(partition, partition.channel(id));
+    for (const ChannelId id : bidders) foresee_output(partition, partition.channel(id).output);
     for (const ChannelId id : bidders) piles |= choose_bid(partition, id, latest_start);
     return piles;
 }
@@ -65,7 +68,8 @@ Piles decide_bids(Partition& partition) {
         const ChannelId id = pick_channel(partition, passed_over.from.link());
         if (!id.exists()) continue;
         const Channel& channel = partition.channel(id);
-        piles |= pile_up(partition, pile_for(channel, partition.state.outputs[channel.output.link()]), {id, channel.output});
+        piles |= pile_up(partition, pile_for(channel, partition.state.outputs[channel.output.link()]),
+                         {id, channel.output});
     }
     return piles;
 }
@@ -91,12 +95,21 @@ void enter_contests(Partition& partition) {
         const Time cycle = std::min(partition.timing(partition.state.inputs[loser.from.link()]).flit_time,
                                     partition.timing(output).flit_time);
         // Under wormhole switching, that is when a winner's input is free too.
-        partition.agenda.schedule(partition.wormhole ? EventKind::input_free : EventKind::retry, partition.now + cycle, {loser.from});
+        partition.agenda.schedule(partition.wormhole ? EventKind::input_free : EventKind::retry,
+                                  partition.now + cycle, {loser.from});
     }
 }
 
 void make_moves(Partition& partition, Piles piles) {
-    for (piles &= (Piles{1} << sorts::count) - 1; piles != 0; piles &= piles - 1) {
+    piles &= (Piles{1} << sorts::count) - 1;
+    constexpr Piles middles = 1U | 1U << sorts::from_node | 1U << sorts::to_node;
+    for (Piles ends = partition.is_large && (piles & (piles - 1)) != 0 ? piles & ~middles : 0; ends != 0;
+         ends &= ends - 1) {
+        for (const Move move : partition.piles.peek(lowest_bit(ends))) {
+            foresee_packet_end(partition, partition.channel(move.from));
+        }
+    }
+    for (; piles != 0; piles &= piles - 1) {
         const auto sort = static_cast<Sort>(lowest_bit(piles));
         transmit(partition, sort, partition.piles.take(sort));
     }
@@ -105,9 +118,12 @@ void make_moves(Partition& partition, Piles piles) {
 Piles close_contests(Partition& partition, std::span<const Move> winners, std::size_t count) {
     Piles piles = 0;
     for (std::size_t at = 0; at < count; ++at) {
-        if (partition.is_large) {
-if (at + foresight < winners.size()) { const Move soon = winners[at + foresight]; prefetch(partition.channel(soon.from)); prefetch(partition.state.inputs[soon.from.link()]);  prefetch(partition.state.outputs[soon.to.link()]);}
-foresee_move(partition, partition.channel(winners[at].from));}
+        if (partition.is_large && at + foresight < winners.size()) {
+            const Move soon = winners[at + foresight];
+            prefetch(partition.channel(soon.from));
+            prefetch(partition.state.inputs[soon.from.link()]);
+            foresee_output(partition, soon.to);
+        }
         partition.state.outputs[winners[at].to.link()].best_bid = Output::no_bid;
         piles |= pile_up(partition, partition.channel(winners[at].from).next_unit, winners[at]);
     }
@@ -115,7 +131,8 @@ foresee_move(partition, partition.channel(winners[at].from));}
 }
 
 /// Calls `handle(the rest, how many of them)`.
-template <class Item, class Handle> void in_batches(std::span<Item> items, const Handle& handle) {
+template <class Item, class Handle>
+void in_batches(std::span<Item> items, const Handle& handle) {
     while (!items.empty()) {
         const std::size_t count = std::min(MovePiles::batch, items.size());
         handle(items, count);
@@ -125,7 +142,7 @@ template <class Item, class Handle> void in_batches(std::span<Item> items, const
 
 }  // namespace
 
-void award_links(Partition& partition) {
+[[gnu::flatten]] void award_links(Partition& partition) {
     in_batches(partition.stirred_inputs.take_all(), [&](std::span<const LinkId> stirred, std::size_t count) {
         Piles piles = choose_bids(partition, stirred, count);
         if ((piles >> MovePiles::undecided & 1U) != 0) piles |= decide_bids(partition);

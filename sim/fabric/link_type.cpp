@@ -109,7 +109,7 @@ LinkType link_type(const LinkSettings& settings, Role role, std::uint32_t slower
     LinkType type;
     type.role = role;
     type.arbiter = make_model<Arbiter>(*settings.arbiter);
-type.ranks = type.arbiter->ranks();
+    type.ranks = type.arbiter->ranks();
     type.flit_time = flit_time_at(*settings.bandwidth, plan.units.flit);
     type.speed = static_cast<std::uint16_t>(std::ranges::lower_bound(network.flit_times, type.flit_time) -
                                             network.flit_times.begin());
@@ -130,8 +130,9 @@ type.ranks = type.arbiter->ranks();
     if (role == Role::between_switches || role == Role::from_node) {
         type.switch_latency = settings.switch_latency->time(plan.units);
         type.allocation_delay = settings.allocation_delay->time(plan.units);
-        type.pipeline_flits = type.switch_latency / type.flit_time + (network.wormhole ? 1 : plan.largest_packet());
-type.store_and_forward = settings.switching->is("store_and_forward");
+        type.pipeline_flits =
+            type.switch_latency / type.flit_time + (network.wormhole ? 1 : plan.largest_packet());
+        type.store_and_forward = settings.switching->is("store_and_forward");
     }
     if (role == Role::to_node && !settings.drain_bandwidth->is("unlimited")) {
         check_packet_time(*settings.drain_bandwidth);

@@ -11,7 +11,8 @@ namespace weir {
 
 /// A unit's way through a switch.
 struct Move {
-    ChannelId from; ChannelId to;
+    ChannelId from;
+    ChannelId to;
 };
 
 /// A batch of moves, in a pile for each Sort and two for those that are not settled yet.
@@ -24,8 +25,13 @@ public:
 
     [[gnu::always_inline]] void add(std::size_t pile, Move move) { moves_[pile][sizes_[pile]++] = move; }
 
+    [[nodiscard]] std::span<const Move> peek(std::size_t pile) const {
+        return {moves_[pile].data(), sizes_[pile]};
+    }
     /// Empties a pile. Its moves last until the next `add` to it.
-    std::span<const Move> take(std::size_t pile) { return {moves_[pile].data(), std::exchange(sizes_[pile], 0)}; }
+    std::span<const Move> take(std::size_t pile) {
+        return {moves_[pile].data(), std::exchange(sizes_[pile], 0)};
+    }
 
 private:
     std::array<std::size_t, undecided + 1> sizes_{};

@@ -90,19 +90,21 @@ void assign_types(Network& network, const SettingsByLink& settings, const Networ
 /// Numbers values in the order that they are first seen.
 template <class Value>
 std::uint32_t number_of(const Value& value, std::map<Value, std::uint32_t>& seen) {
-return seen.try_emplace(value, static_cast<std::uint32_t>(seen.size())).first->second;
+    return seen.try_emplace(value, static_cast<std::uint32_t>(seen.size())).first->second;
 }
 
 void number_timings(Network& network) {
-std::map<Time, std::uint32_t> pipelines;
-std::map<LinkTiming, std::uint32_t> timings;
-for (LinkType& type : network.types) {
-if (type.role == Role::between_switches || type.role == Role::from_node) { type.pipeline = number_of(type.switch_latency, pipelines); }
-const LinkTiming& timing = type;
-type.timing = number_of(timing, timings);
-if (type.timing == network.timings.size()) network.timings.push_back(timing);
-}
-network.pipelines = static_cast<std::uint32_t>(pipelines.size());
+    std::map<Time, std::uint32_t> pipelines;
+    std::map<LinkTiming, std::uint32_t> timings;
+    for (LinkType& type : network.types) {
+        if (type.role == Role::between_switches || type.role == Role::from_node) {
+            type.pipeline = number_of(type.switch_latency, pipelines);
+        }
+        const LinkTiming& timing = type;
+        type.timing = number_of(timing, timings);
+        if (type.timing == network.timings.size()) network.timings.push_back(timing);
+    }
+    network.pipelines = static_cast<std::uint32_t>(pipelines.size());
 }
 
 double hop_picoseconds(const LinkType& type, Flits packet) {
@@ -150,7 +152,7 @@ Network::Network(const Setting& scenario, const NetworkPlan& plan)
     copy_wiring(*this, graph);
     assign_types(*this, settings_by_link(scenario, graph, *this), plan);
     number_timings(*this);
-measure(*this, graph, plan);
+    measure(*this, graph, plan);
 }
 
 }  // namespace weir

@@ -32,9 +32,9 @@ struct LinkTiming {
     Time switch_latency{};
     Time allocation_delay{};
     Time credit_time{};
-    std::uint32_t pipeline = 0;  ///< The same for switch ports with the same `switch_latency`
+    std::uint32_t pipeline = 0;       ///< The same for switch ports with the same `switch_latency`
     std::int64_t pipeline_flits = 0;  ///< The most that can arrive within `switch_latency`
-std::uint16_t speed = 0;  ///< Index into Network::flit_times
+    std::uint16_t speed = 0;          ///< Index into Network::flit_times
     bool store_and_forward = false;
     auto operator<=>(const LinkTiming&) const = default;
 };
@@ -42,15 +42,15 @@ std::uint16_t speed = 0;  ///< Index into Network::flit_times
 /// What a link and the port at its far end are like, once defaults and overrides are settled.
 /// A lane is the channels among which a packet may choose: those of one routing class in one virtual network.
 struct LinkType : LinkTiming {
-std::uint32_t timing = 0;  ///< Index into Network::timings
+    std::uint32_t timing = 0;  ///< Index into Network::timings
 
     Flits buffer = 0;  ///< Per channel. At a node, per virtual network
     std::int64_t buffer_to_stay_busy = 0;
     std::uint32_t channels_per_network = 1;
     std::uint32_t lanes_per_network = 1;
     Role role = Role::between_switches;
- bool ranks = false;  ///< Its arbiter does more than take turns
- 
+    bool ranks = false;  ///< Its arbiter does more than take turns
+
     std::shared_ptr<const Arbiter> arbiter;
     std::vector<ChannelMask> channels_of_lane;
     std::vector<std::uint8_t> lane_of_channel;
@@ -89,8 +89,10 @@ struct Network {
     [[nodiscard]] LinkId output_buffers_of(NodeId node) const { return links + node; }
     [[nodiscard]] const LinkType& type(LinkId input) const { return types[type_of[input]]; }
     /// The vertex that an input belongs to.
-[[nodiscard]] std::uint32_t place_of(LinkId input) const { return input < links ? target[input] : switches + input - links; }
-[[nodiscard]] Site site(std::uint32_t vertex) const {
+    [[nodiscard]] std::uint32_t place_of(LinkId input) const {
+        return input < links ? target[input] : switches + input - links;
+    }
+    [[nodiscard]] Site site(std::uint32_t vertex) const {
         return vertex < switches ? Site{false, vertex} : Site{true, vertex - switches};
     }
 
@@ -108,12 +110,12 @@ struct Network {
     std::vector<LinkId> link_to;  ///< By node
     std::vector<std::uint32_t> type_of;
     std::vector<LinkType> types;
-std::vector<LinkTiming> timings;  ///< Each that differs
-    std::vector<Time> flit_times;  ///< Each speed in use, fastest first
+    std::vector<LinkTiming> timings;  ///< Each that differs
+    std::vector<Time> flit_times;     ///< Each speed in use, fastest first
 
     std::uint32_t most_channels = 1;
     std::uint32_t most_lanes = 1;
-std::uint32_t pipelines = 0;
+    std::uint32_t pipelines = 0;
     Time shortest_latency = never;
     /// About how long the largest packet takes to cross the idle network, and to pass its slowest place.
     Time crossing_time{};

@@ -30,7 +30,9 @@ public:
             partition_.network.routing.first_state(node_, packet.destination);
         const ChannelId id{partition_.network.output_buffers_of(node_), virtual_network};
         Channel& channel = partition_.channel(id);
-channel.present += packet.flits; partition_.packets.push(channel.packets, pushed); packet_joined(partition_, id, channel);
+        channel.present += packet.flits;
+        partition_.packets.push(channel.packets, pushed);
+        packet_joined(partition_, id, channel);
     }
 
 private:
@@ -78,7 +80,8 @@ private:
         if (buffers.refused) return false;
         const ChannelId channel{link, virtual_network * type.channels_per_network};
         // A node is in the partition of the switch that feeds it.
-        partition_.agenda.schedule(EventKind::input_room, partition_.now + type.credit_time, {channel, packet.flits});
+        partition_.agenda.schedule(EventKind::input_room, partition_.now + type.credit_time,
+                                   {channel, packet.flits});
         partition_.packets.remove(partition_.packets.pop(buffers.input));
         ++partition_.counts.delivered;
         if (buffers.input.empty()) state_.arrived &= ~(ChannelMask{1} << virtual_network);
@@ -90,12 +93,25 @@ private:
     NodeState& state_;
 };
 
+[[gnu::always_inline]] inline void foresee_turn(Partition& partition, NodeId node, NodeStack::Notice notice) {
+    if (!partition.state.nodes[node].may_send) return;
+    partition.stack.foresee_fill(node, notice);
+    if (notice == NodeStack::Notice::early) {
+        prefetch(partition.channel({partition.network.output_buffers_of(node), 0}));
+    }
+}
+
 }  // namespace
 
 void serve_nodes(Partition& partition) {
     const std::span<const NodeId> nodes = partition.stirred_nodes.take_all();
-if (partition.is_large && nodes.size() > 1) { for (const NodeId node : nodes) partition.stack.foresee_fill(node, NodeStack::Notice::late); }
-for (const NodeId node : nodes) NodeTurn{partition, node}.serve();
+    for (std::size_t at = 0; at < nodes.size(); ++at) {
+        if (partition.is_large && at + foresight < nodes.size()) {
+            foresee_turn(partition, nodes[at + foresight], NodeStack::Notice::early);
+            foresee_turn(partition, nodes[at + foresight / 2], NodeStack::Notice::late);
+        }
+        NodeTurn{partition, nodes[at]}.serve();
+    }
 }
 
 }  // namespace weir

@@ -25,11 +25,11 @@ public:
     /// and is offered again whenever `fill` is called.
     virtual bool take(NodeId node, Time now, const Packet& packet) = 0;
 
-/// Hints that `fill` or `take` will soon be called, so that what they read can be fetched from memory.
-/// What was fetched on an early notice has arrived by the late one.
-enum class Notice : std::uint8_t { early, late };
-virtual void foresee_fill(NodeId /*node*/, Notice /*notice*/) const {}
-virtual void foresee_take(const Packet& /*packet*/) const {}
+    /// Hints that `fill` or `take` will soon be called, so that what they read can be fetched from memory.
+    /// What was fetched on an early notice has arrived by the late one.
+    enum class Notice : std::uint8_t { early, late };
+    virtual void foresee_fill(NodeId /*node*/, Notice /*notice*/) const {}
+    virtual void foresee_take(const Packet& /*packet*/) const {}
 };
 
 }  // namespace weir

@@ -20,7 +20,8 @@ bool try_to_win(Partition& partition, ChannelId id) {
         LaneQueue queue{partition, option.lane};
         while (!queue.would_lead(id) && award.serve_first()) {
         }
-        const ChannelId channel = award.channel_with(room_to_choose(partition.network.type(option.lane.link()), packet.flits));
+        const ChannelId channel =
+            award.channel_with(room_to_choose(partition.network.type(option.lane.link()), packet.flits));
         if (!channel.exists()) continue;
         if (const std::pair score{award.room(channel.index()), dice.bits()}; score > best_score) {
             best_score = score;

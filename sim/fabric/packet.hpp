@@ -5,6 +5,7 @@
 #include <new>
 #include <vector>
 
+#include "sim/kernel/foresight.hpp"
 #include "sim/kernel/memory.hpp"
 #include "weir/units.hpp"
 
@@ -65,6 +66,7 @@ public:
         }
         const PacketId id = spare_.back();
         spare_.pop_back();
+        if (spare_.size() >= foresight) prefetch(packets_[spare_[spare_.size() - foresight]]);
         packets_[id] = packet;
         return id;
     }

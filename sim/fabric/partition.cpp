@@ -15,7 +15,7 @@ Partition::Partition(const Network& wiring, const FabricState& shared, Partition
       wormhole(wiring.wormhole),
       mixed_speeds(wiring.flit_times.size() > 1),
       ports_differ(mixed_speeds || wiring.pipelines > 1),
-ranks(std::ranges::any_of(wiring.types, &LinkType::ranks)),
+      ranks(std::ranges::any_of(wiring.types, &LinkType::ranks)),
       is_large(shared.channels.size() * sizeof(Channel) > std::size_t{256} << 10U),
       random(seed),
       agenda(wiring.flit_times.front()),
@@ -29,9 +29,7 @@ ranks(std::ranges::any_of(wiring.types, &LinkType::ranks)),
 
 std::int64_t Partition::run_until(Time end) {
     const std::int64_t before = counts.events;
-    for (Time next = agenda.next(); next < end; next = agenda.next()) {
-        now = next;
-        apply_events(*this);
+    while (apply_next_events(*this, end)) {
         if (!stirred_nodes.empty()) serve_nodes(*this);
         if (!requests.empty()) join_queues(*this);
         if (!stirred_switches.empty()) award_open_choices(*this);
@@ -43,7 +41,8 @@ std::int64_t Partition::run_until(Time end) {
 
 void Partition::post_among_others(EventKind kind, Time at, Event event) {
     const LinkId link = event.channel.link();
-    const PartitionId to = state.owner[kind == EventKind::credit ? network.source[link] : network.target[link]];
+    const PartitionId to =
+        state.owner[kind == EventKind::credit ? network.source[link] : network.target[link]];
     if (to == number) {
         agenda.schedule(kind, at, event);
         return;

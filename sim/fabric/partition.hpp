@@ -1,6 +1,5 @@
 #pragma once
 
-
 #include <cstdint>
 #include <optional>
 #include <utility>
@@ -44,8 +43,8 @@ struct Request {
 /// Some switches and their nodes, with a clock of their own. An instant has four phases: events, nodes,
 /// channels, links. Each phase works through a list of what was stirred, in an order that changes nothing.
 struct Partition {
-    Partition(const Network& wiring, const FabricState& shared, PartitionId which, NodeStack& above, Random seed,
-              std::size_t most_packets);
+    Partition(const Network& wiring, const FabricState& shared, PartitionId which, NodeStack& above,
+              Random seed, std::size_t most_packets);
 
     /// Handles every instant before `end`, and returns how many events that was.
     std::int64_t run_until(Time end);
@@ -75,12 +74,18 @@ struct Partition {
     }
 
     template <class EventOf>
-[[gnu::always_inline]] void post_each(EventKind kind, Time at, std::span<const Move> moves, const EventOf& event_of) {
- if (is_alone) [[likely]] { agenda.schedule_each(kind, at, moves, event_of); } else { for (const Move move : moves) post_among_others(kind, at, event_of(move)); }
-}
+    [[gnu::always_inline]] void post_each(EventKind kind, Time at, std::span<const Move> moves,
+                                          const EventOf& event_of) {
+        if (is_alone) [[likely]] {
+            agenda.schedule_each(kind, at, moves, event_of);
+        } else {
+            for (const Move move : moves) post_among_others(kind, at, event_of(move));
+        }
+    }
 
-
-[[gnu::always_inline]] void stir_input_if(bool wanted, LinkId link) { stir(wanted, state.inputs[link].stirred, stirred_inputs, link); }
+    [[gnu::always_inline]] void stir_input_if(bool wanted, LinkId link) {
+        stir(wanted, state.inputs[link].stirred, stirred_inputs, link);
+    }
     void stir_node(NodeId node) { stir(true, state.nodes[node].stirred, stirred_nodes, node); }
     [[gnu::always_inline]] void stir_lane(LaneId id) {
         Lane& stirred = lane(id);
@@ -101,9 +106,9 @@ struct Partition {
     bool is_alone;
     bool wormhole;
     bool mixed_speeds;
-bool ports_differ;  ///< In speed or in switch latency
-    bool ranks;     ///< Some arbiter does more than take turns
-    bool is_large;  ///< Its state outgrows the processor's nearest caches, so looking ahead pays
+    bool ports_differ;  ///< In speed or in switch latency
+    bool ranks;         ///< Some arbiter does more than take turns
+    bool is_large;      ///< Its state outgrows the processor's nearest caches, so looking ahead pays
     Random random;
     Time now{};
     Agenda<EventKind, regular_event_kinds, Event> agenda;
@@ -112,8 +117,9 @@ bool ports_differ;  ///< In speed or in switch latency
     std::optional<NoRoute> no_route;
     std::vector<Mail> outbox;
 
-    /// Events mark a unit's arrival only once it is through the switch's pipeline. Its departure is put off by
-    /// as long, in a queue for each length of pipeline, so that `Input::held` counts the flits in the pipeline too.
+    /// Events mark a unit's arrival only once it is through the switch's pipeline. Its departure is put off
+    /// by as long, in a queue for each length of pipeline, so that `Input::held` counts the flits in the
+    /// pipeline too.
     std::vector<Line<Event>> departures;
 
     Fifo<NodeId> stirred_nodes;
@@ -126,8 +132,8 @@ bool ports_differ;  ///< In speed or in switch latency
     std::vector<Hop> hops;
     std::vector<Option> options;
     Fifo<ChannelId> bidders;
-Fifo<Move> best_bids;
-MovePiles piles;
+    Fifo<Move> best_bids;
+    MovePiles piles;
 
 private:
     template <class Id>

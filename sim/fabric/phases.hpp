@@ -7,8 +7,8 @@
 // The phases of an instant, in order, and what they call of each other.
 namespace weir {
 
-/// events.cpp
-void apply_events(Partition& partition);
+/// events.cpp. Moves the clock to the next instant, and returns false if there is none before `end`.
+bool apply_next_events(Partition& partition, Time end);
 /// node_buffers.cpp
 void serve_nodes(Partition& partition);
 /// channel_award.cpp
@@ -27,6 +27,8 @@ void transmit(Partition& partition, Sort sort, std::span<const Move> moves);
 inline void wake_when_free(Partition& partition, Lane& lane, ChannelId channel) {
     if (lane.waking) return;
     lane.waking = true;
-    partition.agenda.schedule(EventKind::channel_free, partition.state.outputs[channel.link()].busy_until, {channel}); }
+    partition.agenda.schedule(EventKind::channel_free, partition.state.outputs[channel.link()].busy_until,
+                              {channel});
+}
 
 }  // namespace weir

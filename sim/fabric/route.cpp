@@ -15,7 +15,8 @@ Hop choose(const Partition& partition, const Packet& packet, const std::vector<H
 void start_choosing(Partition& partition, ChannelId id, const Packet& packet) {
     const LinkType& type = partition.network.type(id.link());
     const SwitchId at = partition.network.target[id.link()];
-    const std::int64_t precedence = type.arbiter->precedence({packet.created, type.network_of_channel[id.index()], 0, partition.dice(packet)});
+    const std::int64_t precedence = type.arbiter->precedence(
+        {packet.created, type.network_of_channel[id.index()], 0, partition.dice(packet)});
     partition.channel(id).stage = Stage::choosing;
     partition.state.choosers[at].push_back({precedence, partition.now, id});
     partition.stirred_switches.push_back(at);
@@ -27,7 +28,8 @@ void strand(Partition& partition, ChannelId id, const Packet& packet) {
     partition.no_route = std::min(partition.no_route.value_or(no_route), no_route);
 }
 
-void list_options(const Partition& partition, ChannelId id, std::vector<Hop>& hops, std::vector<Option>& options) {
+void list_options(const Partition& partition, ChannelId id, std::vector<Hop>& hops,
+                  std::vector<Option>& options) {
     const Channel& channel = partition.state.channels[partition.state.slot(id)];
     ask_routing(partition, id, partition.packets[channel.packets.front], hops);
     options.clear();

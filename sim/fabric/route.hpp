@@ -9,34 +9,41 @@
 namespace weir {
 
 /// Every lane that the routing offers to the packet at the front of a channel.
-void list_options(const Partition& partition, ChannelId id, std::vector<Hop>& hops, std::vector<Option>& options);
+void list_options(const Partition& partition, ChannelId id, std::vector<Hop>& hops,
+                  std::vector<Option>& options);
 
 /// The one place where a routing's committed choices are made. Returns a Hop of one port.
 Hop choose(const Partition& partition, const Packet& packet, const std::vector<Hop>& hops);
 void start_choosing(Partition& partition, ChannelId id, const Packet& packet);
 void strand(Partition& partition, ChannelId id, const Packet& packet);
 
-[[gnu::always_inline]] inline Choice ask_routing(const Partition& partition, ChannelId id, const Packet& packet, std::vector<Hop>& hops) {
+[[gnu::always_inline]] inline Choice ask_routing(const Partition& partition, ChannelId id,
+                                                 const Packet& packet, std::vector<Hop>& hops) {
     hops.clear();
     const SwitchId at = partition.network.target[id.link()];
     return partition.network.routing.route({at, id.link(), packet.destination, packet.route_state}, hops);
 }
 
-[[gnu::always_inline]] inline Hop committed_hop(const Partition& partition, const Packet& packet, const std::vector<Hop>& hops) {
-return hops.size() == 1 && hops.front().ports == 1 ? hops.front() : choose(partition, packet, hops);}
+[[gnu::always_inline]] inline Hop committed_hop(const Partition& partition, const Packet& packet,
+                                                const std::vector<Hop>& hops) {
+    return hops.size() == 1 && hops.front().ports == 1 ? hops.front() : choose(partition, packet, hops);
+}
 
 /// Classes beyond a link's lanes fold onto its last.
-[[gnu::always_inline]] inline LaneId lane_for(const Partition& partition, ChannelId from, std::uint32_t port, std::uint32_t channel_class) {
+[[gnu::always_inline]] inline LaneId lane_for(const Partition& partition, ChannelId from, std::uint32_t port,
+                                              std::uint32_t channel_class) {
     const Network& network = partition.network;
     const SwitchId at = network.target[from.link()];
     const LinkId first = network.first_link[at];
     ensure(port < network.first_link[at + 1] - first, "a routing names only ports that exist");
     if (partition.state.lane_stride == 1) return {first + port, 0};
     const std::uint32_t lanes = network.type(first + port).lanes_per_network;
-    return {first + port, network.type(from.link()).network_of_channel[from.index()] * lanes + std::min(channel_class, lanes - 1)};
+    return {first + port, network.type(from.link()).network_of_channel[from.index()] * lanes +
+                              std::min(channel_class, lanes - 1)};
 }
 
-[[gnu::always_inline]] inline void request_lane(Partition& partition, ChannelId id, Channel& channel, LaneId lane) {
+[[gnu::always_inline]] inline void request_lane(Partition& partition, ChannelId id, Channel& channel,
+                                                LaneId lane) {
     channel.stage = Stage::queued;
     channel.output = {lane.link(), lane.index()};
     partition.requests.push({id, lane});
@@ -51,7 +58,8 @@ return hops.size() == 1 && hops.front().ports == 1 ? hops.front() : choose(parti
     if (id.link() >= partition.network.links) {
         channel.next_unit |= sorts::from_node;
         // A node's link has one lane for each virtual network.
-        request_lane(partition, id, channel, {partition.network.link_from(id.link() - partition.network.links), id.index()});
+        request_lane(partition, id, channel,
+                     {partition.network.link_from(id.link() - partition.network.links), id.index()});
         return;
     }
     const std::vector<Hop>& hops = partition.hops;

@@ -7,7 +7,9 @@ namespace weir {
 /// The arrays are in one block, so that huge pages can cover them.
 struct FabricState::Storage {
     explicit Storage(const Network& network)
-        : memory(static_cast<std::size_t>(bytes_needed(network.links + network.nodes, network.most_channels, network.most_lanes)), huge_pages()),
+        : memory(static_cast<std::size_t>(
+                     bytes_needed(network.links + network.nodes, network.most_channels, network.most_lanes)),
+                 huge_pages()),
           choosers(network.switches) {}
 
     template <class Element>
@@ -29,7 +31,7 @@ FabricState::FabricState(const Network& network, PartitionId parts)
       partitions(parts),
       owner(storage->array<PartitionId>(network.switches + network.nodes)),
       inputs(storage->array<Input>(network.links + network.nodes)),
-      
+
       arriving(storage->array<Arriving>(network.flit_times.size() > 1 ? inputs.size() : 0)),
       outputs(storage->array<Output>(network.links)),
       blocking(storage->array<Blocking>(network.links)),
@@ -60,8 +62,9 @@ FabricState::FabricState(const Network& network, PartitionId parts)
             gates[slot(ChannelId{link, channel})].credits = type.buffer;
             Lane& lane = lanes[slot(LaneId{link, type.lane_of_channel[channel]})];
             if (type.role == Role::to_node) lane.room = type.buffer;
-// With one channel there is nothing to choose, so a packet waits for room as its holder. That keeps the allocation delay out of the credit's way back.
-lane.needs_room = type.role == Role::to_node || (!network.wormhole && lane.unheld != 0);
+            // With one channel there is nothing to choose, so a packet waits for room as its holder. That
+            // keeps the allocation delay out of the credit's way back.
+            lane.needs_room = type.role == Role::to_node || (!network.wormhole && lane.unheld != 0);
             lane.unheld |= ChannelMask{1} << channel;
         }
     }
@@ -74,8 +77,9 @@ lane.needs_room = type.role == Role::to_node || (!network.wormhole && lane.unhel
 double FabricState::bytes_needed(double inputs, double channels_each, double lanes_each) {
     constexpr double wiring_and_statistics = 112;
     return inputs *
-           (sizeof(Input) +  sizeof(Arriving) + sizeof(Output) + sizeof(Blocking) + wiring_and_statistics +
-            channels_each * (sizeof(Channel) + sizeof(Ticket) + sizeof(Gate)) + lanes_each * (sizeof(Lane) + sizeof(std::int64_t)));
+           (sizeof(Input) + sizeof(Arriving) + sizeof(Output) + sizeof(Blocking) + wiring_and_statistics +
+            channels_each * (sizeof(Channel) + sizeof(Ticket) + sizeof(Gate)) +
+            lanes_each * (sizeof(Lane) + sizeof(std::int64_t)));
 }
 
 }  // namespace weir

@@ -15,8 +15,8 @@
 // events.
 namespace weir {
 
-/// A count that fits in a byte. A store to a std::uint8_t might change anything, so after one the compiler would load
-/// every pointer again.
+/// A count that fits in a byte. A store to a std::uint8_t might change anything, so after one the compiler
+/// would load every pointer again.
 using Small = char8_t;
 
 /// One of a link's channels, or one of its lanes.
@@ -44,7 +44,9 @@ using LaneId = LinkPart<struct Lane>;
 using PartitionId = std::uint16_t;
 
 /// `mask` is not zero.
-inline std::uint32_t lowest_bit(std::uint64_t mask) { return static_cast<std::uint32_t>(__builtin_ctzll(mask)); }
+inline std::uint32_t lowest_bit(std::uint64_t mask) {
+    return static_cast<std::uint32_t>(__builtin_ctzll(mask));
+}
 
 /// The first of `mask` after `last`, going round.
 inline std::uint32_t next_in_turn(ChannelMask mask, std::uint32_t last) {
@@ -59,11 +61,12 @@ enum class Stage : std::uint8_t {
     choosing,    ///< Among several lanes
     allocating,  ///< It has won a channel, and sits out the allocation delay
     sending,
- stalled,  ///< It would be sending, but has no room downstream
- stranded,  ///< It has no route
+    stalled,   ///< It would be sending, but has no room downstream
+    stranded,  ///< It has no route
 };
 
-/// What a unit is and where it goes, as a sum of flags. Units are moved sort by sort, so that each loop takes one path.
+/// What a unit is and where it goes, as a sum of flags. Units are moved sort by sort, so that each loop takes
+/// one path.
 using Sort = Small;
 namespace sorts {
 inline constexpr Sort head = 1;
@@ -78,35 +81,36 @@ struct alignas(32) Channel {
     PacketQueue packets;  ///< Those whose heads are here
     Time created{};       ///< Of the front packet, whose head may have gone on
     Flits present = 0;
-    Flits remaining = 0;  ///< Of the front packet, here or still to come
+    Flits remaining = 0;     ///< Of the front packet, here or still to come
     ChannelId output{0, 0};  ///< While queued, the lane
     Stage stage = Stage::empty;
     Sort next_unit = 0;
     Small missed_turns = 0;
 
-[[nodiscard]] bool head_is_here() const { return (next_unit & sorts::head) != 0; }
-[[nodiscard]] bool holds_output() const { return stage == Stage::allocating || stage == Stage::sending || stage == Stage::stalled; }
-[[nodiscard]] LaneId awaited_lane() const { return {output.link(), output.index()}; }
+    [[nodiscard]] bool head_is_here() const { return (next_unit & sorts::head) != 0; }
+    [[nodiscard]] bool holds_output() const {
+        return stage == Stage::allocating || stage == Stage::sending || stage == Stage::stalled;
+    }
+    [[nodiscard]] LaneId awaited_lane() const { return {output.link(), output.index()}; }
 };
 
 /// The sender's view of a channel.
 struct Gate {
     Flits credits = 0;
- ChannelId holder;
- bool starved = false; ///< Somebody has a unit for it, and waits for its credits
- bool awaited = false;  ///< That, or its holder has stalled
+    ChannelId holder;
+    bool starved = false;  ///< Somebody has a unit for it, and waits for its credits
+    bool awaited = false;  ///< That, or its holder has stalled
 };
 
 struct alignas(32) Input {
-    Time busy_until{}; ChannelMask ready = 0; ///< Channels that have an output channel, a unit to send and room for it
- Flits held = 0;
- Flits peak = 0;
- std::uint32_t timing = 0;
+    Time busy_until{};
+    ChannelMask ready = 0;  ///< Channels that have an output channel, a unit to send and room for it
+    Flits held = 0;
+    Flits peak = 0;
+    std::uint32_t timing = 0;
     Small last_sent = 63;
     bool stirred = false;
 };
-
-
 
 /// An input's latest unit, and when it is wholly here.
 struct Arriving {
@@ -116,7 +120,7 @@ struct Arriving {
 
 struct alignas(32) Output {
     static constexpr Small nothing = 64;
-static constexpr std::uint32_t no_bid = ~0U;
+    static constexpr std::uint32_t no_bid = ~0U;
 
     Time busy_until{};
     Time busy{};
@@ -138,7 +142,8 @@ struct Blocking {
 /// The packets that wait for one of a lane's channels, and whose turn it is.
 struct alignas(32) Lane {
     ChannelMask unheld = 0;
- std::uint32_t round = 0; ChannelId first;  ///< The root of a heap of Tickets
+    std::uint32_t round = 0;
+    ChannelId first;  ///< The root of a heap of Tickets
     ChannelId last_winner;
     Flits room = ~Flits{0};  ///< Limited only on a link to a node, whose channels share one buffer
     Small last_channel = 63;
@@ -146,8 +151,8 @@ struct alignas(32) Lane {
     bool stirred = false;
     bool waking = false;
     bool starved = false;
-    bool watched = false; ///< By a packet that is choosing
- bool needs_room = false;  ///< A channel is won only by a packet that fits in it
+    bool watched = false;     ///< By a packet that is choosing
+    bool needs_room = false;  ///< A channel is won only by a packet that fits in it
 };
 
 /// A waiting channel's place in its lane's queue.
@@ -197,13 +202,14 @@ struct FabricState {
     }
 
     struct Storage;
-std::shared_ptr<Storage> storage;
- // Of a type that no Time or Flits can alias, for the same reason as Small.
-unsigned long long channel_stride; unsigned long long lane_stride;
+    std::shared_ptr<Storage> storage;
+    // Of a type that no Time or Flits can alias, for the same reason as Small.
+    unsigned long long channel_stride;
+    unsigned long long lane_stride;
     PartitionId partitions;
     std::span<PartitionId> owner;  ///< By vertex
     std::span<Input> inputs;
-    
+
     std::span<Arriving> arriving;  ///< Empty unless link speeds differ
     std::span<Output> outputs;
     std::span<Blocking> blocking;

@@ -7,8 +7,8 @@
 namespace weir {
 namespace {
 
-/// Moves units from input channels onto the links that they have won. It takes as many as are alike in size and
-/// in the timings of both links, since those share all their times.
+/// Moves units from input channels onto the links that they have won. It takes as many as are alike in size
+/// and in the timings of both links, since those share all their times.
 template <Sort sort>
 class Transmission {
 public:
@@ -21,7 +21,8 @@ public:
           out_(partition.timings[out_timing_]),
           flits_(is_whole ? partition.channel(first.from).remaining : 1),
           duration_(out_.flit_time * flits_),
-          // An input is read at its own link's speed even for a slower output, or a fast trunk could never be filled.
+          // An input is read at its own link's speed even for a slower output, or a fast trunk could never be
+          // filled.
           input_free_(now_ + std::min(in_.flit_time, out_.flit_time) * flits_),
           crossing_((out_.store_and_forward ? duration_ : Time{}) + out_.latency + out_.switch_latency) {}
 
@@ -30,14 +31,16 @@ public:
         std::size_t made = 0;
         for (; made < moves.size(); ++made) {
             const Move move = moves[made];
-            
+
             Channel& channel = partition_.channel(move.from);
             Input& input = partition_.state.inputs[move.from.link()];
             Output& output = partition_.state.outputs[move.to.link()];
-            if (input.timing != in_timing_ || output.timing != out_timing_ || (is_whole && channel.remaining != flits_)) break;
+            if (input.timing != in_timing_ || output.timing != out_timing_ ||
+                (is_whole && channel.remaining != flits_))
+                break;
             occupy(move, input, output);
             send(move, channel, input, output);
-if (!from_node) count_departure(move, input);
+            if (!from_node) count_departure(move, input);
         }
         tell_other_ends(moves.first(made));
         return made;
@@ -67,11 +70,13 @@ private:
         const Flits present = channel.present -= flits_;
         const Flits remaining = channel.remaining -= flits_;
         channel.missed_turns = 0;
-        channel.next_unit = static_cast<Sort>((sort & ~(sorts::head | sorts::tail)) | (remaining == 1 ? sorts::tail : 0));
+        channel.next_unit =
+            static_cast<Sort>((sort & ~(sorts::head | sorts::tail)) | (remaining == 1 ? sorts::tail : 0));
         if (!to_node) gate.credits -= flits_;
         if (is_head) stamp(move, partition_.packets[channel.packets.front]);
         if (is_head && !to_node) {
-            partition_.post(EventKind::head, now_ + crossing_, {move.to, partition_.packets.pop(channel.packets)});
+            partition_.post(EventKind::head, now_ + crossing_,
+                            {move.to, partition_.packets.pop(channel.packets)});
         }
         if (is_tail && to_node) send_to_node(move, channel);
         bool goes_on = !is_tail && present > 0;
@@ -86,14 +91,17 @@ private:
     }
 
     /// Putting a departure off matters only if the port could set a new peak meanwhile.
-[[gnu::always_inline]] void count_departure(Move move, Input& input) {
-if (input.held + in_.pipeline_flits <= input.peak) { input.held -= flits_; return; }
-Line<Event>& departures = partition_.departures[in_.pipeline];
-if (departures.latest() != now_ + in_.switch_latency) departures.start_run(now_ + in_.switch_latency);
-departures.events().push({move.from, flits_});
-}
+    [[gnu::always_inline]] void count_departure(Move move, Input& input) {
+        if (input.held + in_.pipeline_flits <= input.peak) {
+            input.held -= flits_;
+            return;
+        }
+        Line<Event>& departures = partition_.departures[in_.pipeline];
+        if (departures.latest() != now_ + in_.switch_latency) departures.start_run(now_ + in_.switch_latency);
+        departures.events().push({move.from, flits_});
+    }
 
-[[gnu::always_inline]] void stamp(Move move, Packet& packet) {
+    [[gnu::always_inline]] void stamp(Move move, Packet& packet) {
         packet.wire += crossing_ + in_.allocation_delay;
         if (partition_.mixed_speeds) {
             packet.slowest = std::max(packet.slowest, out_.speed);
@@ -102,7 +110,8 @@ departures.events().push({move.from, flits_});
         }
         if (from_node) {
             packet.injected = now_;
-            partition_.buffers(move.from.link() - partition_.network.links, move.from.index()).leaving = packet.flits;
+            partition_.buffers(move.from.link() - partition_.network.links, move.from.index()).leaving =
+                packet.flits;
         } else {
             ++packet.hops;
         }
@@ -131,18 +140,20 @@ departures.events().push({move.from, flits_});
 
     [[gnu::always_inline]] void tell_other_ends(std::span<const Move> made) {
         const auto room = [flits = flits_](Move move) { return Event{move.from, flits}; };
-        if (is_head) (from_node ? partition_.counts.injected : partition_.counts.packet_hops) += std::ssize(made);
+        if (is_head)
+            (from_node ? partition_.counts.injected : partition_.counts.packet_hops) += std::ssize(made);
         if (!from_node) {
             const Time last_flit_starts = now_ + duration_ - out_.flit_time;
             partition_.post_each(EventKind::credit, last_flit_starts + in_.credit_time, made, room);
-            
+
             partition_.counts.flit_hops += std::ssize(made) * flits_;
         } else if (is_tail) {
             // The whole packet's room comes back with its tail, which spares an event for each flit.
             partition_.agenda.schedule_each(EventKind::output_room, input_free_, made, room);
         }
         if (!is_head && !to_node) {
-            partition_.post_each(EventKind::body, now_ + crossing_, made, [](Move move) { return Event{move.to}; });
+            partition_.post_each(EventKind::body, now_ + crossing_, made,
+                                 [](Move move) { return Event{move.to}; });
         }
     }
 

@@ -6,10 +6,11 @@
 namespace weir {
 namespace {
 
-bool is_passing_on(const Channel& channel) { return channel.stage == Stage::sending || channel.stage == Stage::stalled; }
+bool is_passing_on(const Channel& channel) {
+    return channel.stage == Stage::sending || channel.stage == Stage::stalled;
+}
 
 }  // namespace
-
 
 Waits::Waits(const Fabric& fabric)
     : fabric_(fabric),
@@ -38,8 +39,7 @@ Flits Waits::credits_to_come(ChannelId id) const {
 bool Waits::add_waits(ChannelId id) {
     const Channel& channel = state_.channels[state_.slot(id)];
     const Partition& partition = fabric_.receiver_of(id.link());
-    if (channel.stage == Stage::queued)
-        return add_lane(id, channel.awaited_lane(), Choice::committed);
+    if (channel.stage == Stage::queued) return add_lane(id, channel.awaited_lane(), Choice::committed);
     if (channel.stage == Stage::choosing) {
         list_options(partition, id, hops_, options_);
         return std::ranges::all_of(options_,
@@ -58,7 +58,9 @@ bool Waits::add_lane(ChannelId id, LaneId lane, Choice choice) {
     const LinkType& type = fabric_.network().type(lane.link());
     const Lane& queue = state_.lanes[state_.slot(lane)];
     // Nobody passes the first in the queue, so that one's need is what counts.
-    const Flits needed = choice == Choice::committed ? room_to_win(queue, state_.channels[state_.slot(queue.first)].remaining) : room_to_choose(type, state_.channels[state_.slot(id)].remaining);
+    const Flits needed = choice == Choice::committed
+                             ? room_to_win(queue, state_.channels[state_.slot(queue.first)].remaining)
+                             : room_to_choose(type, state_.channels[state_.slot(id)].remaining);
     for (ChannelMask rest = type.channels_of_lane[lane.index()]; rest != 0; rest &= rest - 1) {
         const ChannelId wanted{lane.link(), lowest_bit(rest)};
         const ChannelId holder = state_.gates[state_.slot(wanted)].holder;

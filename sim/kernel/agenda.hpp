@@ -12,8 +12,8 @@
 namespace weir {
 
 /// Future events by kind. Most events of one kind have the same delay, and so are scheduled in the order of
-/// their times. Those join a Line, which needs no sorting and is handled in one tight loop. The strays go to a
-/// Calendar, as do all of a kind that is numbered `lines` or higher.
+/// their times. Those join a Line, which needs no sorting and is handled in one tight loop. The strays go to
+/// a Calendar, as do all of a kind that is numbered `lines` or higher.
 template <class Kind, std::size_t lines, class Event>
 class Agenda {
 public:
@@ -34,11 +34,14 @@ public:
         }
         line(kind).events().push_if(wanted, event);
     }
-    [[gnu::always_inline]] void schedule(Kind kind, Time at, Event event) { schedule_if(true, kind, at, event); }
+    [[gnu::always_inline]] void schedule(Kind kind, Time at, Event event) {
+        schedule_if(true, kind, at, event);
+    }
 
     /// Schedules `event_of(item)` for each of at least one item. `kind` has a line.
     template <class Item, class EventOf>
-    [[gnu::always_inline]] void schedule_each(Kind kind, Time at, std::span<Item> items, const EventOf& event_of) {
+    [[gnu::always_inline]] void schedule_each(Kind kind, Time at, std::span<Item> items,
+                                              const EventOf& event_of) {
         if (at < line(kind).latest()) [[unlikely]] {
             for (const Item& item : items) schedule_stray(kind, at, event_of(item));
             return;
@@ -48,10 +51,12 @@ public:
     }
 
     /// `never` if nothing is scheduled.
-    [[nodiscard]] Time next() const {
+    [[nodiscard]] Time next() const { return std::min(lines_.front().earliest(), next_but_first_line()); }
+
+    [[nodiscard]] Time next_but_first_line() const {
         Time next = strays_.next();
 #pragma GCC unroll 16
-        for (const Line<Event>& one : lines_) next = std::min(next, one.earliest());
+        for (std::size_t kind = 1; kind < lines; ++kind) next = std::min(next, lines_[kind].earliest());
         return next;
     }
 
@@ -70,7 +75,9 @@ public:
 private:
     static constexpr bool has_line(Kind kind) { return static_cast<std::size_t>(kind) < lines; }
 
-    [[gnu::noinline]] void schedule_stray(Kind kind, Time at, Event event) { strays_.schedule(at, {event, kind}); }
+    [[gnu::noinline]] void schedule_stray(Kind kind, Time at, Event event) {
+        strays_.schedule(at, {event, kind});
+    }
 
     std::array<Line<Event>, lines> lines_;
     Calendar<Stray> strays_;

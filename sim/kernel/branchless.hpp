@@ -7,8 +7,12 @@
 // Logic that takes no branch, for conditions that a processor cannot predict.
 namespace weir {
 
-constexpr bool both(bool one, bool other) { return (static_cast<unsigned>(one) & static_cast<unsigned>(other)) != 0; }
-constexpr bool either(bool one, bool other) { return (static_cast<unsigned>(one) | static_cast<unsigned>(other)) != 0; }
+constexpr bool both(bool one, bool other) {
+    return (static_cast<unsigned>(one) & static_cast<unsigned>(other)) != 0;
+}
+constexpr bool either(bool one, bool other) {
+    return (static_cast<unsigned>(one) | static_cast<unsigned>(other)) != 0;
+}
 
 template <class Value>
 constexpr Value select(bool condition, Value if_true, Value if_false) {

@@ -47,15 +47,17 @@ public:
     [[nodiscard]] Time next() const { return next_; }
 
     /// Calls `apply` on each event at `next()`. `foresee` is shown events a little before their turn, so that
-/// what they touch can be fetched from memory meanwhile. Those of sparse instants are then shown to `foresee_again`.
- template <class Apply, class Foresee, class ForeseeAgain> void take(const Apply& apply, const Foresee& foresee, const ForeseeAgain& foresee_again) {
+    /// what they touch can be fetched from memory meanwhile. Those of sparse instants are then shown to
+    /// `foresee_again`.
+    template <class Apply, class Foresee, class ForeseeAgain>
+    void take(const Apply& apply, const Foresee& foresee, const ForeseeAgain& foresee_again) {
         const Time now = next_;
         const std::uint32_t offset = offset_of(now);
         if (const std::uint64_t slot = ticks(now) >> shift_; slot != open_slot_)
             open(slot, offset, apply, foresee);
         for (; taken_ < sorted_.size() && sorted_[taken_].offset == offset; ++taken_) {
             if (taken_ + foresight < sorted_.size()) foresee(sorted_[taken_ + foresight].event);
-if (taken_ + foresight / 4 < sorted_.size()) foresee_again(sorted_[taken_ + foresight / 4].event);
+            if (taken_ + foresight / 4 < sorted_.size()) foresee_again(sorted_[taken_ + foresight / 4].event);
             apply(sorted_[taken_].event);
         }
         while (!heap_.empty() && heap_.front().at == now) {
@@ -83,7 +85,6 @@ private:
     static constexpr unsigned widest_shift = 16;
     static constexpr std::uint64_t word_bits = 64;
     static constexpr std::uint64_t ring_size = word_bits * word_bits;
-    
 
     struct Entry {
         Event event;
@@ -176,7 +177,7 @@ private:
         bucket.last->next = spare_;
         spare_ = bucket.first;
         if (bucket.earliest != bucket.latest) sort_by_offset(sorted_, scratch_, shift_);
-for (std::size_t at = 0; at < std::min(foresight, sorted_.size()); ++at) foresee(sorted_[at].event);
+        for (std::size_t at = 0; at < std::min(foresight, sorted_.size()); ++at) foresee(sorted_[at].event);
     }
 
     [[nodiscard]] Time earliest_in_ring() const {

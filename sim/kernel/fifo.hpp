@@ -22,7 +22,8 @@ public:
 
     [[gnu::always_inline]] void push_if(bool wanted, Item item) {
         if (end_ == limit_) [[unlikely]] {
-            make_room(1); }
+            make_room(1);
+        }
         Item* const place = end_;
         *place = item;
         end_ = place + static_cast<std::ptrdiff_t>(wanted);
@@ -30,12 +31,14 @@ public:
     [[gnu::always_inline]] void push(Item item) { push_if(true, item); }
 
     /// Adds `count` items for the caller to fill, and returns the first.
-[[gnu::always_inline]] Item* extend(std::size_t count) {
-if (static_cast<std::size_t>(limit_ - end_) < count) [[unlikely]] { make_room(count); }
-return std::exchange(end_, end_ + count);
-}
+    [[gnu::always_inline]] Item* extend(std::size_t count) {
+        if (static_cast<std::size_t>(limit_ - end_) < count) [[unlikely]] {
+            make_room(count);
+        }
+        return std::exchange(end_, end_ + count);
+    }
 
-[[nodiscard]] bool empty() const { return begin_ == end_; }
+    [[nodiscard]] bool empty() const { return begin_ == end_; }
     [[nodiscard]] std::span<Item> items() const { return {begin_, end_}; }
     void pop(std::size_t count) { begin_ += count; }
 

@@ -16,9 +16,9 @@ template <class Thing>
 /// For a thing of unknown size.
 template <class Thing>
 [[gnu::always_inline]] inline void prefetch_two_lines(const Thing& thing) {
-constexpr std::size_t cache_line = 64;
-prefetch(thing);
-prefetch(*(static_cast<const char*>(static_cast<const void*>(&thing)) + cache_line));
+    constexpr std::size_t cache_line = 64;
+    prefetch(thing);
+    prefetch(*(static_cast<const char*>(static_cast<const void*>(&thing)) + cache_line));
 }
 
 }  // namespace weir

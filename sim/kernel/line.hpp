@@ -8,7 +8,8 @@
 
 namespace weir {
 
-/// Events that were added in the order of their times. Those of one instant form a run, which holds their time.
+/// Events that were added in the order of their times. Those of one instant form a run, which holds their
+/// time.
 template <class Event>
 class Line {
 public:
@@ -26,7 +27,14 @@ public:
     Fifo<Event>& events() { return events_; }
     [[nodiscard]] std::span<const Event> pending() const { return events_.items(); }
 
-    /// Removes the earliest run, and returns its length. What `pending` gave before lasts until the next addition.
+    /// Whether the earliest run is one event, and another run follows it.
+    [[nodiscard]] bool starts_with_lone_event() const {
+        const std::span<const Run> runs = runs_.items();
+        return runs.size() > 1 && runs[1].first == taken_ + 1;
+    }
+
+    /// Removes the earliest run, and returns its length. What `pending` gave before lasts until the next
+    /// addition.
     [[gnu::always_inline]] std::size_t take_run() {
         runs_.pop(1);
         std::size_t length = events_.items().size();

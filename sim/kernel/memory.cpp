@@ -27,7 +27,9 @@ class HugePages final : public std::pmr::memory_resource {
         ::operator delete(block, std::align_val_t{is_large(bytes) ? page : alignment});
     }
 
-    [[nodiscard]] bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
+    [[nodiscard]] bool do_is_equal(const memory_resource& other) const noexcept override {
+        return this == &other;
+    }
 };
 
 }  // namespace
@@ -36,7 +38,6 @@ std::pmr::memory_resource* huge_pages() {
     static HugePages resource;
     return &resource;
 }
-
 
 double memory_available() {
     double bytes = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));

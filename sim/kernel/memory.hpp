@@ -7,7 +7,8 @@ namespace weir {
 /// The bytes that this process may use: the least of the machine's, its container's and its own limit.
 double memory_available();
 
-/// Asks for huge pages behind large blocks, which spares most address translations when they are read at random.
+/// Asks for huge pages behind large blocks, which spares most address translations when they are read at
+/// random.
 std::pmr::memory_resource* huge_pages();
 
 }  // namespace weir

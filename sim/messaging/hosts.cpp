@@ -28,9 +28,13 @@ Time Hosts::fill(NodeId node, Time now, OutputBuffers& buffers) {
 }
 
 void Hosts::foresee_fill(NodeId node, Notice notice) const {
-const std::uint32_t first = streams_.groups[std::size_t{node} * streams_.virtual_networks].first;
-if (first == streams_.all.size()) return;
-if (notice == Notice::early) { prefetch(streams_.all[first]); } else { prefetch_two_lines(*streams_.all[first].source); }
+    const std::uint32_t first = streams_.groups[std::size_t{node} * streams_.virtual_networks].first;
+    if (first == streams_.all.size()) return;
+    if (notice == Notice::early) {
+        prefetch(streams_.all[first]);
+    } else {
+        prefetch_two_lines(*streams_.all[first].source);
+    }
 }
 
 void Hosts::foresee_take(const Packet& packet) const { prefetch(receipts_[packet.stream]); }

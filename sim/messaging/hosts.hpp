@@ -24,8 +24,8 @@ public:
 
     Time fill(NodeId node, Time now, OutputBuffers& buffers) override;
     bool take(NodeId node, Time now, const Packet& packet) override;
-void foresee_fill(NodeId node, Notice notice) const override;
-void foresee_take(const Packet& packet) const override;
+    void foresee_fill(NodeId node, Notice notice) const override;
+    void foresee_take(const Packet& packet) const override;
 
     /// Until this is first called, the window is the whole run.
     void open_window(Time start, Time end);
