@@ -59,7 +59,7 @@ void CongestionWatch::look(Time now) {
 
 std::string limit_of(const LinkUse& link, const Network& network) {
     const std::string name = fmt::format("The link from {} to {}", link.from.name(), link.to.name());
-    if (link.share(link.blocked) < 1 - full_share && link.utilization() >= full_share) {
+    if (link.share(link.blocked) < backed_up_share) {
         return fmt::format("{} is {} busy.", name, percent(link.utilization()));
     }
     const std::string state = fmt::format("{} is {} busy and {} blocked", name, percent(link.utilization()),

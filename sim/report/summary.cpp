@@ -93,7 +93,7 @@ std::string workload_rows(const WorkloadResults& workload) {
     if (workload.finish) heading += ", done at " + spoken(*workload.finish);
     if (workload.unfinished > 0)
         heading += fmt::format(", {} unfinished", grouped(workload.unfinished.value_or(0)));
-    std::string rows = "\n" + row("Workload", heading);
+    std::string rows = row("Workload", heading);
     if (!workload.finite) {
         rows += row("  load", fmt::format("offered {}, accepted {} of each sender's link",
                                           percent(workload.offered), percent(workload.accepted)));
@@ -111,8 +111,7 @@ std::string workload_rows(const WorkloadResults& workload) {
 
 std::string network_rows(const Results& results) {
     const LinkUse& busiest = results.bottleneck;
-    return "\n" +
-           row("Busiest link", fmt::format("{} to {}, {} busy", busiest.from.name(), busiest.to.name(),
+    return row("Busiest link", fmt::format("{} to {}, {} busy", busiest.from.name(), busiest.to.name(),
                                            percent(busiest.utilization()))) +
            row("Buffers",
                fmt::format("{} a port, {} in all; the fullest port held {}", spoken(results.buffers.port),
@@ -135,17 +134,18 @@ std::string summary(const Scenario& scenario, const Results& results) {
     const Setting& settings = scenario.settings();
     std::string text;
     if (const Setting* title = settings.find("title")) text += labelled("", 0, title->text) + "\n";
-    text += row(
-        "Network",
-        fmt::format("{} on a {} of {}; {} routing, {}, {}", counted(results.nodes, "node"),
-                    settings["topology"].kind(), counted(results.switches, "switch"),
-                    settings["routing"].kind(), settings["switch"]["switching"].text,
-                    counted(std::int64_t{results.virtual_channels} * results.virtual_networks, "channel")));
+    text += row("Network", fmt::format("{} on a {} of {}", counted(results.nodes, "node"),
+                                       settings["topology"].kind(), counted(results.switches, "switch")));
+    text +=
+        row("Design", fmt::format("{} routing, {}, {} on each link", settings["routing"].kind(),
+                                  settings["switch"]["switching"].text,
+                                  counted(std::int64_t{results.virtual_channels} * results.virtual_networks,
+                                          "virtual channel")));
     text += row("Verdict", verdict(results));
     if (!results.cause.empty()) text += row("Cause", results.cause);
     if (results.deadlock) text += cycle_rows(*results.deadlock);
-    for (const WorkloadResults& workload : results.workloads) text += workload_rows(workload);
-    return text + network_rows(results);
+    for (const WorkloadResults& workload : results.workloads) text.append("\n") += workload_rows(workload);
+    return text.append("\n") + network_rows(results);
 }
 
 }  // namespace weir

@@ -1,0 +1,49 @@
+#include <map>
+
+#include <fmt/format.h>
+
+#include "tests/support.hpp"
+#include "weir/expect.hpp"
+#include "weir/manual.hpp"
+#include "weir/random.hpp"
+#include "weir/report.hpp"
+
+namespace weir::test {
+namespace {
+
+/// Of whole numbers alone, so that a new result key or a reworded sentence leaves it as it is.
+std::string fingerprint(const Results& results) {
+    Random hash{0};
+    const auto mix = [&](auto... values) { ((hash = hash.stream(static_cast<std::uint64_t>(values))), ...); };
+    mix(results.time.count(), results.packets.injected, results.packets.delivered,
+        results.performance.flit_hops);
+    for (const LinkUse& link : results.links) mix(link.busy.count(), link.blocked.count(), link.peak.count);
+    for (const WorkloadResults& workload : results.workloads)
+        mix(workload.messages, workload.network_latency.value().mean * 1e6);
+    return fmt::format("{:016x}", hash.bits());
+}
+
+TEST_CASE("each shipped scenario meets its expectations and keeps its fingerprint") {
+    // A change that is only for speed leaves these alone.
+    const std::map<std::string_view, std::string> fingerprints{
+        {"credit-loop", "13588ec93afd01b5"},          {"head-of-line", "5f73148820c630b3"},
+        {"parking-lot", "66288d3277088cfd"},          {"torus-deadlock", "b467b4a2e6a94034"},
+        {"torus-deadlock-cured", "99ebd4d15c7d7351"}, {"tree-saturation", "3f41e855821c3777"},
+        {"victim-flow", "a610bf38899910b9"},
+    };
+    REQUIRE(examples().size() == fingerprints.size());
+    for (const Example& example : examples()) {
+        INFO(example.name);
+        const Scenario scenario = Scenario::parse(example.text);
+        const Results results = run(scenario, {.list_links = true});
+        REQUIRE_FALSE(judge(scenario, results).empty());
+        for (const Finding& finding : judge(scenario, results)) {
+            INFO(finding.sentence());
+            CHECK(finding.holds);
+        }
+        CHECK(fingerprint(results) == fingerprints.at(example.name));
+    }
+}
+
+}  // namespace
+}  // namespace weir::test
