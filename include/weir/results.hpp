@@ -100,6 +100,7 @@ struct WorkloadResults {
     double goodput = 0;
     bool saturated = false;
     std::int64_t saturated_senders = 0;
+    double active_share = 1;  ///< Of the window, between its `start` and `stop`
     double least_accepted = 0;
     double most_accepted = 0;
     std::optional<double> fairness;

@@ -27,31 +27,34 @@ void CongestionWatch::update_parent(LinkId link) {
     });
 }
 
+CongestionTree CongestionWatch::tree_from(LinkId root, const Branches& branches) const {
+    CongestionTree tree{.root = period_.use(root), .depth = -1};
+    std::vector<LinkId> next_level;
+    for (std::vector<LinkId> level{root}; !level.empty(); level.swap(next_level), ++tree.depth) {
+        next_level.clear();
+        for (const LinkId link : level) {
+            for (const auto& branch :
+                 std::ranges::equal_range(branches, link, {}, &Branches::value_type::first)) {
+                next_level.push_back(branch.second);
+                if (fabric_.network().type(branch.second).role == Role::from_node) ++tree.senders;
+            }
+        }
+        tree.links += std::ssize(next_level);
+    }
+    return tree;
+}
+
 void CongestionWatch::look(Time now) {
     period_.end(now);
-    std::vector<std::pair<LinkId, LinkId>> children;
+    Branches branches;
     for (LinkId link = 0; link < parents_.size(); ++link) {
         update_parent(link);
-        if (parents_[link] != no_link) children.emplace_back(parents_[link], link);
+        if (parents_[link] != no_link) branches.emplace_back(parents_[link], link);
     }
-    std::ranges::sort(children);
-
-    std::vector<LinkId> level;
-    std::vector<LinkId> next_level;
-    for (LinkId root = 0; root < parents_.size() && !children.empty(); ++root) {
+    std::ranges::sort(branches);
+    for (LinkId root = 0; root < parents_.size() && !branches.empty(); ++root) {
         if (parents_[root] != no_link || pressure(root) < full_share) continue;
-        CongestionTree tree{.root = period_.use(root), .depth = -1};
-        for (level = {root}; !level.empty(); level.swap(next_level), ++tree.depth) {
-            next_level.clear();
-            for (const LinkId link : level) {
-                for (const auto& branch :
-                     std::ranges::equal_range(children, link, {}, &std::pair<LinkId, LinkId>::first)) {
-                    next_level.push_back(branch.second);
-                    if (fabric_.network().type(branch.second).role == Role::from_node) ++tree.senders;
-                }
-            }
-            tree.links += std::ssize(next_level);
-        }
+        const CongestionTree tree = tree_from(root, branches);
         if (tree.links > 0 && (!largest_ || tree.links >= largest_->links)) largest_ = tree;
     }
     period_ = LinkPeriod{fabric_, now};
@@ -73,6 +76,16 @@ std::string limit_of(const LinkUse& link, const Network& network) {
     if (type.drain && network.format.flit / *type.drain > type.flit_time) {
         return fmt::format("{}, because {} takes data out slowly (node.drain_bandwidth).", state,
                            link.to.name());
+    }
+    const double packet = in_picoseconds(type.flit_time) * network.largest_packet;
+    const double between_allocations =
+        type.channels_per_network * packet / (packet + in_picoseconds(type.allocation_delay));
+    if (between_allocations < std::min(allowed, 1.0) &&
+        link.utilization() >= full_share * between_allocations) {
+        return fmt::format(
+            "{}, because each packet holds its channel for {} before it may leave (switch.allocation_delay). "
+            "More virtual channels overlap that.",
+            state, spoken(type.allocation_delay));
     }
     if (allowed < 1 && (link.to.is_node || link.utilization() >= full_share * allowed)) {
         return fmt::format(

@@ -27,7 +27,10 @@ public:
 
 private:
     [[nodiscard]] bool is_backed_up(LinkId link) const {
-        return period_.blocked_share(link) >= backed_up_share;
+        // A full link passes on whatever holds it back, however slight.
+        constexpr double slightest_share = 0.005;
+        return period_.blocked_share(link) >=
+               (pressure(link) >= full_share ? slightest_share : backed_up_share);
     }
     [[nodiscard]] double pressure(LinkId link) const {
         return period_.busy_share(link) + period_.blocked_share(link);
@@ -36,6 +39,9 @@ private:
         return is_backed_up(link) || pressure(link) >= full_share;
     }
     void update_parent(LinkId link);
+    /// Pairs of parent and child, in order.
+    using Branches = std::vector<std::pair<LinkId, LinkId>>;
+    [[nodiscard]] CongestionTree tree_from(LinkId root, const Branches& branches) const;
 
     const Fabric& fabric_;
     LinkPeriod period_;

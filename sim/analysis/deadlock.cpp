@@ -16,8 +16,7 @@ std::string channel_name(const Network& network, ChannelId id) {
     return fmt::format("channel {} from {}", id.index(), network.site(network.source[id.link()]).name());
 }
 
-std::string packet_name(const Machine& machine, ChannelId id) {
-    const Packet* packet = front_packet(machine.fabric(), id);
+std::string packet_name(const Machine& machine, const Packet* packet) {
     if (packet == nullptr) return "a packet";
     const Stream& stream = machine.streams().all[packet->stream];
     return fmt::format("a packet from node {} to node {} ({})", stream.node, packet->destination,
@@ -32,20 +31,23 @@ std::string wanted_name(const Network& network, const ChannelWait& wait) {
             return "room in " + onward;
         case ChannelWait::For::release:
             return onward + ", which the next packet has won";
+        case ChannelWait::For::turn:
+            return onward + ", which the next packet has claimed";
         case ChannelWait::For::body:
             break;
     }
     return "its own next flit";
 }
 
-Wait describe(const Machine& machine, ChannelId id, const ChannelWait& wait, bool has_other_ways) {
+Wait describe(const Machine& machine, ChannelId id, const Packet* packet, const ChannelWait& wait,
+              bool has_other_ways) {
     const Network& network = machine.network();
     Wait told;
     told.place = network.site(network.place_of(id.link())).name();
     told.holds = channel_name(network, id);
     told.wants = wanted_name(network, wait);
     told.sentence =
-        fmt::format("At {}, {} holds {} and waits for {}.{}", told.place, packet_name(machine, id),
+        fmt::format("At {}, {} holds {} and waits for {}.{}", told.place, packet_name(machine, packet),
                     told.holds, told.wants, has_other_ways ? " Its other ways on are stuck too." : "");
     return told;
 }
@@ -88,7 +90,8 @@ std::optional<Deadlock> find_deadlock(const Machine& machine) {
     for (std::size_t step = 0; step < cycle.size(); ++step) {
         const std::vector<ChannelWait>& ways = waits.of(cycle[step]);
         const auto wait = std::ranges::find(ways, cycle[(step + 1) % cycle.size()], &ChannelWait::on);
-        deadlock.cycle.push_back(describe(machine, cycle[step], *wait, ways.size() > 1));
+        deadlock.cycle.push_back(
+            describe(machine, cycle[step], waits.front_packet(cycle[step]), *wait, ways.size() > 1));
     }
     return deadlock;
 }

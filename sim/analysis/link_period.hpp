@@ -19,6 +19,7 @@ public:
     [[nodiscard]] double busy_share(LinkId link) const { return share(times_[link].busy); }
     [[nodiscard]] double blocked_share(LinkId link) const { return share(times_[link].blocked); }
     [[nodiscard]] LinkId busiest() const { return most(&LinkTimes::busy); }
+    [[nodiscard]] bool has_restless_link() const { return busy_share(busiest()) > 0.995; }
     [[nodiscard]] LinkId most_blocked() const { return most(&LinkTimes::blocked); }
 
     [[nodiscard]] Time start() const { return start_; }

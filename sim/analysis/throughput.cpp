@@ -6,6 +6,8 @@
 namespace weir {
 namespace {
 
+constexpr double usual_deviations = 3;
+
 /// In flits.
 struct Growth {
     double offered = 0;
@@ -14,8 +16,7 @@ struct Growth {
 
     /// A backlog that is not growing wanders by no more than the offered traffic does: about the square root
     /// of the number of clumps.
-    [[nodiscard]] bool is_real(double clump_flits, double late_share) const {
-        constexpr double deviations = 3;
+    [[nodiscard]] bool is_real(double clump_flits, double late_share, double deviations) const {
         constexpr double least_share = 0.002;
         const double threshold =
             std::max(deviations * std::sqrt(offered * clump_flits), least_share * offered);
@@ -31,8 +32,12 @@ Reading::Reading(const Machine& machine) : time(machine.now()), received(machine
         offered.push_back(machine.streams().offered_flits(stream, time));
 }
 
-std::vector<Saturation> judge_saturation(const Streams& streams, const Reading& start, const Reading& middle,
-                                         const Reading& end) {
+std::vector<Saturation> judge_saturation(const Machine& machine, const Reading& start, const Reading& middle,
+                                         const Reading& end, const LinkPeriod& links) {
+    const Streams& streams = machine.streams();
+    // A network that keeps up has idle moments, so where a link has none, far less growth is proof.
+    const double deviations_of_sum = links.has_restless_link() ? 0.5 : usual_deviations;
+    const double crossing = in_picoseconds(machine.network().crossing_time);
     std::vector<Saturation> verdicts(streams.workloads.size());
     if (end.time == start.time) return verdicts;
     const double late_share = in_picoseconds(end.time - middle.time) / in_picoseconds(end.time - start.time);
@@ -42,11 +47,17 @@ std::vector<Saturation> judge_saturation(const Streams& streams, const Reading& 
         const std::optional<OpenLoop>& demand = streams.workloads[workload].open_loop;
         if (!demand) continue;
         const auto backlog = [&](const Reading& reading) {
-            return reading.offered[index] - static_cast<double>(reading.received[index].flits);
+            // What is merely on its way is no backlog, or a network that starts empty would seem to fall
+            // behind.
+            const double filling = std::clamp(in_picoseconds(reading.time - demand->start), 0.0, crossing);
+            const double on_its_way = demand->load * filling / in_picoseconds(streams.all[index].flit_time);
+            return std::max(
+                reading.offered[index] - static_cast<double>(reading.received[index].flits) - on_its_way,
+                0.0);
         };
         const Growth growth{end.offered[index] - start.offered[index], backlog(end) - backlog(start),
                             backlog(end) - backlog(middle)};
-        if (demand->backlogged || growth.is_real(demand->clump_flits, late_share))
+        if (demand->backlogged || growth.is_real(demand->clump_flits, late_share, usual_deviations))
             ++verdicts[workload].senders;
         Growth& total = totals[workload];
         total = {total.offered + growth.offered, total.overall + growth.overall,
@@ -54,9 +65,13 @@ std::vector<Saturation> judge_saturation(const Streams& streams, const Reading& 
     }
     for (std::size_t workload = 0; workload < verdicts.size(); ++workload) {
         const std::optional<OpenLoop>& demand = streams.workloads[workload].open_loop;
+        if (!demand || totals[workload].offered <= 0) continue;
+        verdicts[workload].resolution =
+            usual_deviations * std::sqrt(demand->clump_flits / totals[workload].offered);
         // A slight overload that all senders share shows in their sum long before it does in any one.
-        verdicts[workload].saturated = demand && (verdicts[workload].senders > 0 ||
-                                                  totals[workload].is_real(demand->clump_flits, late_share));
+        verdicts[workload].saturated =
+            verdicts[workload].senders > 0 ||
+            totals[workload].is_real(demand->clump_flits, late_share, deviations_of_sum);
     }
     return verdicts;
 }

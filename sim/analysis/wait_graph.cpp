@@ -67,7 +67,8 @@ std::vector<std::uint32_t> WaitGraph::unmet_needs() const {
     std::vector<std::uint32_t> unmet = needed_;
     std::vector<std::uint32_t> newly_live;
     const auto meet_one = [&](std::uint32_t waiter) {
-        if (unmet[waiter] > 0 && --unmet[waiter] == 0) newly_live.push_back(waiter);
+        if (unmet[waiter] == 1) newly_live.push_back(waiter);
+        if (unmet[waiter] > 0) --unmet[waiter];
     };
     Edges awaited_by;
     for (const auto& [waiter, awaited] : waits_) {

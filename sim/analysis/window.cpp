@@ -16,8 +16,7 @@ BufferCosts buffer_costs(const Fabric& fabric) {
     for (LinkId link = 0; link < network.links; ++link) {
         if (network.type(link).role == Role::to_node) continue;
         const Bytes port{network.type(link).port_flits() * network.format.flit.count};
-        ensure(!__builtin_add_overflow(costs.total.count, port.count, &costs.total.count),
-               "buffers total under 8 EiB");
+        costs.total.count += port.count;
         costs.port = std::max(costs.port, port);
         costs.peak = std::max(costs.peak, {fabric.state().inputs[link].peak * network.format.flit.count});
     }
@@ -50,10 +49,22 @@ void Window::note_progress() {
     middle_ = std::exchange(next_middle_, Reading{machine_});
 }
 
-void Window::close() {
+void Window::note_stop() {
+    LinkPeriod links = links_;
+    links.end(machine_.now());
+    const auto verdicts = judge_saturation(machine_, start_, start_, Reading{machine_}, links);
+    for (std::size_t workload = 0; workload < verdicts.size(); ++workload) {
+        const std::optional<OpenLoop>& demand = machine_.streams().workloads[workload].open_loop;
+        if (demand && demand->stop == machine_.now()) at_stop_[workload] = verdicts[workload];
+    }
+}
+
+const Reading& Window::close() {
     const Reading& end = end_.emplace(machine_);
     links_.end(end.time);
-    saturation_ = judge_saturation(machine_.streams(), start_, middle_, end);
+    saturation_ = judge_saturation(machine_, start_, middle_, end, links_);
+    for (const auto& [workload, verdict] : at_stop_) saturation_[workload] = verdict;
+    return end;
 }
 
 bool Window::has_messages_out() const {
@@ -68,8 +79,7 @@ bool Window::has_messages_out() const {
 }
 
 void Window::report(Results& results, bool list_links) {
-    if (!end_) close();
-    const Reading& end = end_.value();
+    const Reading& end = end_ ? *end_ : close();
     results.window_start = start_.time;
     results.window_end = end.time;
     results.workloads = workload_results(machine_, start_, end, saturation_);

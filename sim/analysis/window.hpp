@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -20,13 +21,17 @@ public:
     /// Called often, this keeps a reading from the middle of a window whose end is not known.
     void note_progress();
     void note_middle() { middle_ = Reading{machine_}; }
-    void close();
+    /// Traffic that stops is judged as it does, since its backlog may drain while the window lasts.
+    void note_stop();
+    const Reading& close();
 
     /// Whether an unsaturated workload has a message from the closed window that has not arrived.
     [[nodiscard]] bool has_messages_out() const;
 
     /// Closes the window if it is open. Uses up the machine's sources, so the run cannot go on.
     void report(Results& results, bool list_links);
+
+    [[nodiscard]] const std::vector<Saturation>& saturation() const { return saturation_; }
 
 private:
     void report_links(Results& results, bool list_links) const;
@@ -39,6 +44,7 @@ private:
     LinkPeriod links_;
     CongestionWatch congestion_;
     std::vector<Saturation> saturation_;
+    std::map<std::size_t, Saturation> at_stop_;  ///< By workload
 };
 
 /// The figures of each workload between two readings.

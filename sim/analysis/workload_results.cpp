@@ -108,6 +108,12 @@ std::vector<WorkloadResults> workload_results(Machine& machine, const Reading& s
         results.saturated_senders = saturation[index].senders;
         if (!results.saturated) results.unfinished = machine.undelivered_from_window(index) + shares.unsent;
         if (results.finite && results.unfinished == 0) results.finish = tally.last_delivery;
+        if (workload.open_loop && end.time > start.time) {
+            const Time active = std::min(workload.open_loop->stop, end.time) -
+                                std::max(workload.open_loop->start, start.time);
+            results.active_share =
+                std::max(in_picoseconds(active), 0.0) / in_picoseconds(end.time - start.time);
+        }
         if (results.senders == 0) continue;
 
         const auto senders = static_cast<double>(results.senders);

@@ -28,8 +28,9 @@ void award_channels(Partition& partition) {
         }
         Lane& lane = partition.lane(lanes[at]);
         lane.stirred = false;
+        if (lane.watched) continue;  // Served along with the packets that are choosing
         LaneAward award{partition, lanes[at]};
-        if (!lane.watched) award.stop_waiting();
+        award.stop_waiting();
         while (award.serve_first()) {
         }
         if (lane.first.exists()) award.await();

@@ -1,7 +1,7 @@
 #include "sim/fabric/input_choice.hpp"
 
 #include <algorithm>
-#include <utility>
+#include <tuple>
 
 #include "sim/fabric/phases.hpp"
 
@@ -21,10 +21,12 @@ public:
         ChannelMask eligible = 0;
         Time soonest = never;
         ChannelId next;
+        input_.has_overdue = false;
         for (ChannelMask rest = input_.ready; rest != 0; rest &= rest - 1) {
             const ChannelId id{link_, lowest_bit(rest)};
             const Time start = std::max(input_.busy_until, earliest_start(id));
             eligible |= select(start <= partition_.now, id.bit(), ChannelMask{0});
+            input_.has_overdue = either(input_.has_overdue, is_overdue(id));
             next = select(start < soonest, id, next);
             soonest = std::min(soonest, start);
         }
@@ -50,14 +52,19 @@ private:
                         arriving.until - partition_.timing(output).flit_time * channel.present);
     }
 
-    std::pair<std::int64_t, std::uint32_t> rank(ChannelId id) {
-        return {partition_.ranks ? precedence(partition_, id, link_) : 0,
+    [[nodiscard]] bool is_overdue(ChannelId id) const {
+        return partition_.channel(id).missed_turns == most_missed_turns;
+    }
+
+    std::tuple<std::int64_t, bool, std::uint32_t> rank(ChannelId id) {
+        return {partition_.ranks ? precedence(partition_, id, link_) : 0, !is_overdue(id),
                 (id.index() - input_.last_sent - 1) % 64};
     }
 
     ChannelId best_of(ChannelMask eligible) {
         ChannelId best{link_, next_in_turn(eligible, input_.last_sent)};
-        for (eligible &= ~best.bit(); partition_.ranks && eligible != 0; eligible &= eligible - 1) {
+        for (eligible &= ~best.bit(); (partition_.ranks || input_.has_overdue) && eligible != 0;
+             eligible &= eligible - 1) {
             if (const ChannelId other{link_, lowest_bit(eligible)}; rank(other) < rank(best)) best = other;
         }
         return best;
@@ -69,18 +76,20 @@ private:
                                                      partition_.unit(partition_.channel(chosen));
         for (; waiting != 0; waiting &= waiting - 1) {
             const ChannelId id{link_, lowest_bit(waiting)};
-            const Time start = earliest_start(id);
-            if (start >= input_free || rank(chosen) < rank(id)) continue;
-            Small& missed = partition_.channel(id).missed_turns;
-            if (missed == most_missed_turns) return start;
-            ++missed;
+            if (rank(chosen) < rank(id)) continue;
+            if (!is_overdue(id)) {
+                ++partition_.channel(id).missed_turns;
+                input_.has_overdue = input_.has_overdue || is_overdue(id);
+            } else if (const Time start = earliest_start(id); start < input_free) {
+                return start;
+            }
         }
         return never;
     }
 
     Partition& partition_;
     LinkId link_;
-    const Input& input_;
+    Input& input_;
 };
 
 }  // namespace

@@ -51,7 +51,9 @@ public:
     }
 
 private:
-    Ticket& ticket(ChannelId id) { return partition_.state.tickets[partition_.state.slot(id)]; }
+    [[nodiscard]] Ticket& ticket(ChannelId id) const {
+        return partition_.state.tickets[partition_.state.slot(id)];
+    }
 
     std::int64_t& last_precedence() { return partition_.state.last_precedence[partition_.state.slot(id_)]; }
 
@@ -73,12 +75,12 @@ private:
                                          last_precedence(), partition_.dice(packet).stream(id_.link())});
     }
 
-    bool precedes(ChannelId one, ChannelId other) {
+    [[nodiscard]] bool precedes(ChannelId one, ChannelId rival) const {
         const Ticket& first = ticket(one);
-        const Ticket& second = ticket(other);
+        const Ticket& second = ticket(rival);
         // By difference, so that the count of rounds may wrap.
         const auto rounds_later = static_cast<std::int32_t>(first.round - second.round);
-        return std::tuple{first.precedence, rounds_later, one} < std::tuple{second.precedence, 0, other};
+        return std::tuple{first.precedence, rounds_later, one} < std::tuple{second.precedence, 0, rival};
     }
 
     ChannelId meld(ChannelId root, ChannelId other) {

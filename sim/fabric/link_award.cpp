@@ -32,8 +32,9 @@ using Piles = std::uint64_t;
 [[gnu::always_inline]] inline Piles choose_bid(Partition& partition, ChannelId id, Time latest_start) {
     const Channel& channel = partition.channel(id);
     const Output& output = partition.state.outputs[channel.output.link()];
+    const Input& input = partition.state.inputs[id.link()];
     const bool can_go =
-        std::max(partition.state.inputs[id.link()].busy_until, output.busy_until) <= latest_start;
+        both(std::max(input.busy_until, output.busy_until) <= latest_start, !input.has_overdue);
     return pile_up(partition, select(can_go, pile_for(channel, output), MovePiles::undecided),
                    {id, channel.output});
 }

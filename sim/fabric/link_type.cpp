@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "sim/fabric/link_settings.hpp"
+#include "sim/kernel/wording.hpp"
 #include "weir/limits.hpp"
 #include "weir/registry.hpp"
 
@@ -57,15 +58,19 @@ Flits buffer_of(const Setting& buffer, const LinkType& type, const NetworkPlan& 
     const std::int64_t flits =
         buffer.is("auto") ? type.buffer_to_stay_busy : buffer.size(plan.units).count / plan.units.flit.count;
     if (flits > limits::buffer_flits) {
-        buffer.fail(fmt::format("'{}' is {} flits here, and the limit for a buffer is {}", buffer.text, flits,
-                                limits::buffer_flits));
+        buffer.fail(fmt::format("'{}' is {} flits here, and the limit for a buffer is {}{}", buffer.text,
+                                flits, limits::buffer_flits,
+                                buffer.is("auto")
+                                    ? ". It follows from link.latency, switch.latency and link.bandwidth: "
+                                      "lower one, raise packet.flit, or give a size"
+                                    : ""));
     }
     const bool at_node = type.role == Role::to_node || type.role == Role::output_buffers;
     if (flits < packet && (at_node || !network.wormhole)) {
         buffer.fail(
-            fmt::format("{} cannot hold the largest packet, which is {} B ({} flits). Raise it{} lower "
+            fmt::format("{} cannot hold the largest packet, which is {} B ({}). Raise it{} lower "
                         "packet.payload{}",
-                        buffer.text, plan.units.packet.count, packet, at_node ? " or" : ",",
+                        buffer.text, plan.units.packet.count, counted(packet, "flit"), at_node ? " or" : ",",
                         at_node ? "" : ", or set switch.switching: wormhole"));
     }
     if (flits == 0)
@@ -81,7 +86,7 @@ void set_channels(LinkType& type, const Setting& wanted, const NetworkPlan& plan
     if (type.role == Role::between_switches) {
         type.lanes_per_network = std::min(type.channels_per_network, plan.routing.classes());
     }
-    if (type.channels_per_network * plan.virtual_networks > limits::channels_per_link) {
+    if (std::int64_t{type.channels_per_network} * plan.virtual_networks > limits::channels_per_link) {
         wanted.fail(
             fmt::format("{} channels in each of {} virtual networks is past the limit of {} on a link",
                         type.channels_per_network, plan.virtual_networks, limits::channels_per_link));

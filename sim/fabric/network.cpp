@@ -107,6 +107,14 @@ void number_timings(Network& network) {
     network.pipelines = static_cast<std::uint32_t>(pipelines.size());
 }
 
+void check_total_buffer(const Network& network, const Setting& buffer) {
+    double flits = 0;
+    for (LinkId link = 0; link < network.links; ++link)
+        flits += static_cast<double>(network.type(link).port_flits());
+    if (flits * static_cast<double>(network.format.flit.count) > 0x1p62)
+        buffer.fail("all buffers together are past the limit of 4 EiB");
+}
+
 double hop_picoseconds(const LinkType& type, Flits packet) {
     return in_picoseconds(type.latency + type.switch_latency + type.allocation_delay +
                           (type.store_and_forward ? type.flit_time * packet : Time{}));
@@ -147,11 +155,13 @@ Network::Network(const Setting& scenario, const NetworkPlan& plan)
       switches(plan.topology.switches()),
       links(plan.topology.links()),
       virtual_networks(plan.virtual_networks),
-      wormhole(scenario["switch"]["switching"].is("wormhole")) {
+      wormhole(scenario["switch"]["switching"].is("wormhole")),
+      largest_packet(plan.largest_packet()) {
     const Graph graph = graph_of(plan.topology);
     copy_wiring(*this, graph);
     assign_types(*this, settings_by_link(scenario, graph, *this), plan);
     number_timings(*this);
+    check_total_buffer(*this, scenario["switch"]["buffer"]);
     measure(*this, graph, plan);
 }
 

@@ -103,6 +103,7 @@ struct Network {
     LinkId links;
     std::uint32_t virtual_networks;
     bool wormhole;
+    Flits largest_packet;
 
     std::vector<LinkId> first_link;  ///< By vertex, and one more
     std::vector<std::uint32_t> source;

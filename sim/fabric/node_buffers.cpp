@@ -14,8 +14,7 @@ public:
     void serve() {
         state_.stirred = false;
         if (state_.arrived != 0) drain();
-        if (std::exchange(state_.may_send, false))
-            wake_at(partition_.stack.fill(node_, partition_.now, *this));
+        if (std::exchange(state_.may_send, false)) partition_.stack.fill(node_, partition_.now, *this);
     }
 
     [[nodiscard]] Flits room(std::uint32_t virtual_network) const override {
@@ -35,18 +34,13 @@ public:
         packet_joined(partition_, id, channel);
     }
 
-private:
-    void wake_at(Time at) {
-        if (at == never || at == state_.wake_at) return;
+    void wake_at(Time at) override {
         ensure(at > partition_.now, "a node asks to be woken only in the future");
-        state_.wake_at = at;
-        set_timer(at);
-    }
 
-    void set_timer(Time at) {
         partition_.agenda.schedule(EventKind::timer, at, {{partition_.network.output_buffers_of(node_), 0}});
     }
 
+private:
     /// The virtual networks take turns, a packet at a time.
     void drain() {
         const LinkId link = partition_.network.link_to[node_];
@@ -70,7 +64,7 @@ private:
         const Time start = std::max(state_.drain_until, partition_.now - type.flit_time * packet.flits);
         const Bytes size{packet.payload + partition_.network.format.header.count};
         state_.drain_until = std::max(start + size / *type.drain, partition_.now);
-        if (state_.drain_until > partition_.now) set_timer(state_.drain_until);
+        if (state_.drain_until > partition_.now) wake_at(state_.drain_until);
     }
 
     bool hand_over(LinkId link, const LinkType& type, std::uint32_t virtual_network) {

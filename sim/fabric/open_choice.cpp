@@ -3,60 +3,106 @@
 #include "sim/fabric/lane_award.hpp"
 #include "sim/fabric/route.hpp"
 
-// Packets whose routing leaves the choice open join no lane's queue. They watch all their lanes, and whenever
-// one of those changes, the switch's choosers try again in the arbiter's order, and then in order of arrival.
+// Packets whose routing leaves the choice open join no lane's queue. A switch keeps them in the arbiter's
+// order, and then in order of arrival. Each lane is claimed by the first that wants it, and nobody passes
+// that one, or small packets would starve a large one.
 namespace weir {
 namespace {
 
-/// Takes the free channel with the most room. Chance breaks ties, so that no port is favoured.
-bool try_to_win(Partition& partition, ChannelId id) {
-    Packet& packet = partition.packets[partition.channel(id).packets.front];
-    Random dice = partition.dice(packet);
-    std::pair<Flits, std::uint64_t> best_score;
-    ChannelId best;
-    std::uint32_t route_state = 0;
-    for (const Option& option : partition.options) {
-        LaneAward award{partition, option.lane};
-        LaneQueue queue{partition, option.lane};
-        while (!queue.would_lead(id) && award.serve_first()) {
-        }
-        const ChannelId channel =
-            award.channel_with(room_to_choose(partition.network.type(option.lane.link()), packet.flits));
-        if (!channel.exists()) continue;
-        if (const std::pair score{award.room(channel.index()), dice.bits()}; score > best_score) {
-            best_score = score;
-            best = channel;
-            route_state = option.route_state;
-        }
-    }
-    if (!best.exists()) return false;
-    packet.route_state = route_state;
-    LaneQueue{partition, partition.lane_of(best)}.note_win_by(id);
-    LaneAward{partition, partition.lane_of(best)}.grant(id, partition.channel(id), best);
-    return true;
-}
+/// One look at a switch's choosers.
+class ChoiceRound {
+public:
+    explicit ChoiceRound(Partition& partition) : partition_(partition) {}
 
-void serve_choosers(Partition& partition, std::vector<Chooser>& choosers) {
-    std::ranges::sort(choosers);
-    std::size_t left = 0;
-    for (const Chooser chooser : choosers) {
-        list_options(partition, chooser.channel, partition.hops, partition.options);
-        for (const Option& option : partition.options) {
-            if (!std::exchange(partition.lane(option.lane).watched, false)) continue;
-            LaneAward{partition, option.lane}.stop_waiting();
-            partition.stir_lane(option.lane);
+    void serve(std::vector<Chooser>& choosers) {
+        std::size_t left = 0;
+        for (Chooser chooser : choosers) {
+            const bool may_win = chooser.has_claims || vacant_lanes_ > 0;
+            if (!may_win || !try_to_win(chooser)) choosers[left++] = chooser;
         }
-        if (!try_to_win(partition, chooser.channel)) choosers[left++] = chooser;
-    }
-    choosers.resize(left);
-    for (const Chooser& chooser : choosers) {
-        list_options(partition, chooser.channel, partition.hops, partition.options);
-        for (const Option& option : partition.options) {
-            if (!std::exchange(partition.lane(option.lane).watched, true))
-                LaneAward{partition, option.lane}.await();
+        choosers.resize(left);
+        for (const LaneId id : partition_.claimed_lanes.take_all()) partition_.lane(id).claimed = false;
+        for (const LaneId id : partition_.vacated_lanes.take_all()) {
+            if (partition_.lane(id).watched) continue;
+            leader(id) = {};
+            partition_.stir_lane(id);
         }
     }
-}
+
+private:
+    ChannelId& leader(LaneId id) { return partition_.state.leaders[partition_.state.slot(id)]; }
+
+    bool try_to_win(Chooser& chooser) {
+        list_options(partition_, chooser.channel, partition_.hops, partition_.options);
+        std::erase_if(partition_.options,
+                      [&](const Option& option) { return partition_.lane(option.lane).claimed; });
+        for (const Option& option : partition_.options) take_lead(option.lane, chooser.channel);
+        const bool has_won = take_best_channel(chooser.channel);
+        for (const Option& option : partition_.options) {
+            if (has_won) {
+                vacate(option.lane);
+            } else {
+                claim(option.lane);
+            }
+        }
+        chooser.has_claims = !partition_.options.empty();
+        return has_won;
+    }
+
+    /// Committed packets in the lane's queue go first if the arbiter says so.
+    void take_lead(LaneId id, ChannelId chooser) {
+        Lane& lane = partition_.lane(id);
+        if (!lane.watched && leader(id).exists()) --vacant_lanes_;
+        lane.watched = true;
+        LaneAward award{partition_, id};
+        award.stop_waiting();
+        LaneQueue queue{partition_, id};
+        while (!queue.would_lead(chooser) && award.serve_first()) {
+        }
+        leader(id) = queue.would_lead(chooser) ? chooser : lane.first;
+    }
+
+    /// Takes the free channel with the most room. Chance breaks ties, so that no port is favoured.
+    bool take_best_channel(ChannelId id) {
+        Packet& packet = partition_.packets[partition_.channel(id).packets.front];
+        Random dice = partition_.dice(packet);
+        std::pair<Flits, std::uint64_t> best_score;
+        ChannelId best;
+        std::uint32_t route_state = 0;
+        for (const Option& option : partition_.options) {
+            const LaneAward award{partition_, option.lane};
+            const ChannelId channel =
+                award.channel_with(room_to_choose(partition_.network.type(option.lane.link()), packet.flits));
+            if (!channel.exists() || leader(option.lane) != id) continue;
+            if (const std::pair score{award.room(channel.index()), dice.bits()}; score > best_score) {
+                best_score = score;
+                best = channel;
+                route_state = option.route_state;
+            }
+        }
+        if (!best.exists()) return false;
+        packet.route_state = route_state;
+        LaneQueue{partition_, partition_.lane_of(best)}.note_win_by(id);
+        LaneAward{partition_, partition_.lane_of(best)}.grant(id, partition_.channel(id), best);
+        return true;
+    }
+
+    void claim(LaneId id) {
+        partition_.lane(id).claimed = true;
+        partition_.claimed_lanes.push(id);
+        LaneAward{partition_, id}.await();
+    }
+
+    void vacate(LaneId id) {
+        if (!std::exchange(partition_.lane(id).watched, false)) return;
+        partition_.vacated_lanes.push(id);
+        ++vacant_lanes_;
+    }
+
+    Partition& partition_;
+    std::size_t vacant_lanes_ =
+        0;  ///< Given up by a winner, and wanted perhaps by a chooser that has no claims
+};
 
 }  // namespace
 
@@ -64,7 +110,7 @@ void award_open_choices(Partition& partition) {
     std::vector<SwitchId>& switches = partition.stirred_switches;
     std::ranges::sort(switches);
     switches.erase(std::ranges::unique(switches).begin(), switches.end());
-    for (const SwitchId at : switches) serve_choosers(partition, partition.state.choosers[at]);
+    for (const SwitchId at : switches) ChoiceRound{partition}.serve(partition.state.choosers[at]);
     switches.clear();
 }
 

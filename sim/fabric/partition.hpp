@@ -50,10 +50,10 @@ struct Partition {
     std::int64_t run_until(Time end);
     void receive(const Mail& mail);
 
-    Channel& channel(ChannelId id) { return state.channels[state.slot(id)]; }
-    Gate& gate(ChannelId id) { return state.gates[state.slot(id)]; }
-    Lane& lane(LaneId id) { return state.lanes[state.slot(id)]; }
-    NodeBuffers& buffers(NodeId node, std::uint32_t virtual_network) {
+    [[nodiscard]] Channel& channel(ChannelId id) const { return state.channels[state.slot(id)]; }
+    [[nodiscard]] Gate& gate(ChannelId id) const { return state.gates[state.slot(id)]; }
+    [[nodiscard]] Lane& lane(LaneId id) const { return state.lanes[state.slot(id)]; }
+    [[nodiscard]] NodeBuffers& buffers(NodeId node, std::uint32_t virtual_network) const {
         return state.node_buffers[std::size_t{node} * network.virtual_networks + virtual_network];
     }
     [[nodiscard]] const LinkTiming& timing(const Input& input) const { return timings[input.timing]; }
@@ -131,6 +131,8 @@ struct Partition {
     // Scratch space within a phase.
     std::vector<Hop> hops;
     std::vector<Option> options;
+    Fifo<LaneId> claimed_lanes;
+    Fifo<LaneId> vacated_lanes;
     Fifo<ChannelId> bidders;
     Fifo<Move> best_bids;
     MovePiles piles;

@@ -18,7 +18,9 @@ void start_choosing(Partition& partition, ChannelId id, const Packet& packet) {
     const std::int64_t precedence = type.arbiter->precedence(
         {packet.created, type.network_of_channel[id.index()], 0, partition.dice(packet)});
     partition.channel(id).stage = Stage::choosing;
-    partition.state.choosers[at].push_back({precedence, partition.now, id});
+    const Chooser chooser{precedence, partition.now, id};
+    std::vector<Chooser>& choosers = partition.state.choosers[at];
+    choosers.insert(std::ranges::upper_bound(choosers, chooser), chooser);
     partition.stirred_switches.push_back(at);
 }
 

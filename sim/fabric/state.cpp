@@ -40,6 +40,7 @@ FabricState::FabricState(const Network& network, PartitionId parts)
       gates(storage->array<Gate>(outputs.size() * channel_stride)),
       lanes(storage->array<Lane>(outputs.size() * lane_stride)),
       last_precedence(storage->array<std::int64_t>(lanes.size())),
+      leaders(storage->array<ChannelId>(lanes.size())),
       nodes(storage->array<NodeState>(network.nodes)),
       node_buffers(storage->array<NodeBuffers>(nodes.size() * network.virtual_networks)),
       choosers(storage->choosers) {
@@ -79,7 +80,7 @@ double FabricState::bytes_needed(double inputs, double channels_each, double lan
     return inputs *
            (sizeof(Input) + sizeof(Arriving) + sizeof(Output) + sizeof(Blocking) + wiring_and_statistics +
             channels_each * (sizeof(Channel) + sizeof(Ticket) + sizeof(Gate)) +
-            lanes_each * (sizeof(Lane) + sizeof(std::int64_t)));
+            lanes_each * (sizeof(Lane) + sizeof(std::int64_t) + sizeof(ChannelId)));
 }
 
 }  // namespace weir

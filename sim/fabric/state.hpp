@@ -110,6 +110,7 @@ struct alignas(32) Input {
     std::uint32_t timing = 0;
     Small last_sent = 63;
     bool stirred = false;
+    bool has_overdue = false;  ///< One of its channels may have missed too many turns
 };
 
 /// An input's latest unit, and when it is wholly here.
@@ -152,6 +153,7 @@ struct alignas(32) Lane {
     bool waking = false;
     bool starved = false;
     bool watched = false;     ///< By a packet that is choosing
+    bool claimed = false;     ///< By an earlier chooser, while its switch's are looked at
     bool needs_room = false;  ///< A channel is won only by a packet that fits in it
 };
 
@@ -167,11 +169,11 @@ struct Chooser {
     std::int64_t precedence = 0;
     Time since{};
     ChannelId channel;
+    bool has_claims = true;  ///< On some lane, or it has not been looked at yet
     auto operator<=>(const Chooser&) const = default;
 };
 
 struct NodeState {
-    Time wake_at{};
     Time drain_until{};
     Small last_drained = 63;
     bool draining = false;
@@ -218,6 +220,7 @@ struct FabricState {
     std::span<Gate> gates;
     std::span<Lane> lanes;
     std::span<std::int64_t> last_precedence;  ///< By lane
+    std::span<ChannelId> leaders;             ///< By watched lane: the packet whose turn it is
     std::span<NodeState> nodes;
     std::span<NodeBuffers> node_buffers;
     std::span<std::vector<Chooser>> choosers;  ///< By switch

@@ -16,11 +16,13 @@ Waits::Waits(const Fabric& fabric)
     : fabric_(fabric),
       state_(fabric.state()),
       returning_(state_.gates.size()),
-      incoming_(state_.gates.size()) {
+      incoming_bodies_(state_.gates.size()),
+      incoming_heads_(state_.gates.size()) {
     for (const Partition& partition : fabric.partitions()) {
         partition.agenda.for_each_pending([&](EventKind kind, Event event) {
             if (kind == EventKind::credit) returning_[state_.slot(event.channel)] += event.value;
-            if (kind == EventKind::body) incoming_[state_.slot(event.channel)] = true;
+            if (kind == EventKind::body) incoming_bodies_[state_.slot(event.channel)] = true;
+            if (kind == EventKind::head) incoming_heads_[state_.slot(event.channel)] = true;
         });
     }
 }
@@ -48,7 +50,7 @@ bool Waits::add_waits(ChannelId id) {
     if (!is_passing_on(channel)) return false;
     if (credits_to_come(channel.output) < partition.unit(channel)) {
         waits_.push_back({channel.output, channel.output, ChannelWait::For::room});
-    } else if (channel.present == 0 && !incoming_[state_.slot(id)]) {
+    } else if (channel.present == 0 && !incoming_bodies_[state_.slot(id)]) {
         waits_.push_back({state_.gates[state_.slot(id)].holder, id, ChannelWait::For::body});
     }
     return !waits_.empty();
@@ -57,6 +59,12 @@ bool Waits::add_waits(ChannelId id) {
 bool Waits::add_lane(ChannelId id, LaneId lane, Choice choice) {
     const LinkType& type = fabric_.network().type(lane.link());
     const Lane& queue = state_.lanes[state_.slot(lane)];
+    if (const ChannelId leader = state_.leaders[state_.slot(lane)];
+        queue.watched && leader != (choice == Choice::open ? id : queue.first)) {
+        waits_.push_back(
+            {leader, {lane.link(), lowest_bit(type.channels_of_lane[lane.index()])}, ChannelWait::For::turn});
+        return true;
+    }
     // Nobody passes the first in the queue, so that one's need is what counts.
     const Flits needed = choice == Choice::committed
                              ? room_to_win(queue, state_.channels[state_.slot(queue.first)].remaining)
@@ -78,27 +86,27 @@ bool Waits::add_lane(ChannelId id, LaneId lane, Choice choice) {
 void for_each_wanted_link(const Fabric& fabric, LinkId input, const std::function<void(LinkId)>& visit) {
     std::vector<Hop> hops;
     std::vector<Option> options;
+    const Input& port = fabric.state().inputs[input];
     for (std::uint32_t index = 0; index < fabric.network().type(input).channels(); ++index) {
         const ChannelId id{input, index};
         const Channel& channel = fabric.state().channels[fabric.state().slot(id)];
         if (channel.stage == Stage::choosing) {
             list_options(fabric.receiver_of(input), id, hops, options);
             for (const Option& option : options) visit(option.lane.link());
-        } else if (channel.stage != Stage::empty && channel.stage != Stage::stranded) {
+        } else if (channel.stage == Stage::empty ? index == port.last_sent && port.busy_until > Time{}
+                                                 : channel.stage != Stage::stranded) {
             visit(channel.output.link());
         }
     }
 }
 
-const Packet* front_packet(const Fabric& fabric, ChannelId id) {
-    const FabricState& state = fabric.state();
-    const Channel& channel = state.channels[state.slot(id)];
-    const PacketPool& packets = fabric.receiver_of(id.link()).packets;
-    if (channel.head_is_here()) return &packets[channel.packets.front];
+const Packet* Waits::front_packet(ChannelId id) const {
+    const Channel& channel = state_.channels[state_.slot(id)];
+    if (channel.head_is_here()) return &fabric_.receiver_of(id.link()).packets[channel.packets.front];
     // Its head is the last to have entered the first channel onward that is not passing it on.
-    for (ChannelId next = channel.output; is_passing_on(channel);) {
-        const Channel& onward = state.channels[state.slot(next)];
-        if (!onward.packets.empty()) return &fabric.receiver_of(next.link()).packets[onward.packets.back];
+    for (ChannelId next = channel.output; is_passing_on(channel) && !incoming_heads_[state_.slot(next)];) {
+        const Channel& onward = state_.channels[state_.slot(next)];
+        if (!onward.packets.empty()) return &fabric_.receiver_of(next.link()).packets[onward.packets.back];
         if (!is_passing_on(onward)) break;
         next = onward.output;
     }

@@ -13,6 +13,7 @@ struct ChannelWait {
     enum class For : std::uint8_t {
         room,     ///< `wanted` is full, and `on` is that same channel
         release,  ///< `wanted` is held by the packet at the front of `on`
+        turn,     ///< The packet at the front of `on` has the first claim on `wanted`
         body,     ///< Its own next flit, which is still in `on`
     };
 
@@ -31,6 +32,10 @@ public:
     /// it. The list lasts until the next call.
     const std::vector<ChannelWait>& of(ChannelId id);
 
+    /// The packet at the front of a channel, wherever its head has got to. Nothing if that is on a link or
+    /// delivered.
+    [[nodiscard]] const Packet* front_packet(ChannelId id) const;
+
 private:
     bool add_waits(ChannelId id);
     bool add_lane(ChannelId id, LaneId lane, Choice choice);
@@ -39,17 +44,15 @@ private:
     const Fabric& fabric_;
     const FabricState& state_;
     std::vector<Flits> returning_;
-    std::vector<bool> incoming_;
+    std::vector<bool> incoming_bodies_;
+    std::vector<bool> incoming_heads_;
     std::vector<ChannelWait> waits_;
     std::vector<Hop> hops_;
     std::vector<Option> options_;
 };
 
-/// Calls `visit` with each link that a packet at the front of this input waits for or is leaving by.
+/// Calls `visit` with each link that a packet at the front of this input waits for or is leaving by, or that
+/// the last one left by.
 void for_each_wanted_link(const Fabric& fabric, LinkId input, const std::function<void(LinkId)>& visit);
-
-/// The packet at the front of a channel, wherever its head has got to. Nothing if that is on a link or
-/// delivered.
-const Packet* front_packet(const Fabric& fabric, ChannelId id);
 
 }  // namespace weir

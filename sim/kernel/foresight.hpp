@@ -18,7 +18,7 @@ template <class Thing>
 [[gnu::always_inline]] inline void prefetch_two_lines(const Thing& thing) {
     constexpr std::size_t cache_line = 64;
     prefetch(thing);
-    prefetch(*(static_cast<const char*>(static_cast<const void*>(&thing)) + cache_line));
+    prefetch(*(reinterpret_cast<const char*>(&thing) + cache_line));
 }
 
 }  // namespace weir

@@ -1,5 +1,7 @@
 #include "sim/kernel/wording.hpp"
 
+#include <cmath>
+
 #include <fmt/format.h>
 
 namespace weir {
@@ -15,7 +17,9 @@ std::string scaled(double amount, double step, std::initializer_list<std::string
 
 std::string spoken(Time time) { return spoken_ns(in_nanoseconds(time)); }
 
-std::string spoken_ns(double nanoseconds) { return scaled(nanoseconds, 1000, {"ns", "us", "ms", "s"}); }
+std::string spoken_ns(double nanoseconds) {
+    return scaled(std::round(nanoseconds * 1e3) / 1e3, 1000, {"ns", "us", "ms", "s"});
+}
 
 std::string spoken(Bytes size) {
     return scaled(static_cast<double>(size.count), 1024, {"B", "KiB", "MiB", "GiB", "TiB"});

@@ -1,6 +1,7 @@
 #include "sim/messaging/hosts.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "sim/kernel/foresight.hpp"
 
@@ -18,13 +19,11 @@ void Hosts::open_window(Time start, Time end) {
     tallies_.assign(tallies_.size(), {});
 }
 
-Time Hosts::fill(NodeId node, Time now, OutputBuffers& buffers) {
-    Time wake = never;
+void Hosts::fill(NodeId node, Time now, OutputBuffers& buffers) {
     for (std::uint32_t index = 0; index < streams_.virtual_networks; ++index) {
         Streams::Group& group = streams_.groups[std::size_t{node} * streams_.virtual_networks + index];
-        wake = std::min(wake, fill_buffer(group, index, now, buffers));
+        fill_buffer(group, index, now, buffers);
     }
-    return wake;
 }
 
 void Hosts::foresee_fill(NodeId node, Notice notice) const {
@@ -40,7 +39,7 @@ void Hosts::foresee_fill(NodeId node, Notice notice) const {
 void Hosts::foresee_take(const Packet& packet) const { prefetch(receipts_[packet.stream]); }
 
 /// Workloads take turns, a packet at a time. A packet that does not fit keeps its turn.
-Time Hosts::fill_buffer(Streams::Group& group, std::uint32_t virtual_network, Time now,
+void Hosts::fill_buffer(Streams::Group& group, std::uint32_t virtual_network, Time now,
                         OutputBuffers& buffers) {
     Time wake = never;
     for (std::uint32_t idle = 0, turn = group.turn; idle < group.count;) {
@@ -55,14 +54,14 @@ Time Hosts::fill_buffer(Streams::Group& group, std::uint32_t virtual_network, Ti
         const Packet packet = next_packet(index);
         if (packet.flits > buffers.room(virtual_network)) {
             group.turn = index - group.first;
-            return never;
+            return;
         }
         buffers.push(virtual_network, packet);
         advance(stream, packet, now);
         group.turn = turn;
         idle = 0;
     }
-    return wake;
+    if (wake != never && wake != std::exchange(group.wake_at, wake)) buffers.wake_at(wake);
 }
 
 Packet Hosts::next_packet(std::uint32_t index) const {

@@ -22,7 +22,7 @@ class Hosts final : public NodeStack {
 public:
     Hosts(Streams& streams, const Network& network);
 
-    Time fill(NodeId node, Time now, OutputBuffers& buffers) override;
+    void fill(NodeId node, Time now, OutputBuffers& buffers) override;
     bool take(NodeId node, Time now, const Packet& packet) override;
     void foresee_fill(NodeId node, Notice notice) const override;
     void foresee_take(const Packet& packet) const override;
@@ -44,7 +44,7 @@ private:
         std::uint32_t packets = 0;
     };
 
-    Time fill_buffer(Streams::Group& group, std::uint32_t virtual_network, Time now, OutputBuffers& buffers);
+    void fill_buffer(Streams::Group& group, std::uint32_t virtual_network, Time now, OutputBuffers& buffers);
     [[nodiscard]] Packet next_packet(std::uint32_t index) const;
     void advance(Stream& stream, const Packet& sent, Time now);
     void record(std::uint32_t workload, Journey journey, bool cold);

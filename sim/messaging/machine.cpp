@@ -11,9 +11,13 @@ Machine::Machine(const Network& network, std::span<const NamedWorkload> workload
       fabric_(network, make_hosts(network, partitions), random),
       has_finite_work_(
           std::ranges::any_of(workloads, [](const NamedWorkload& one) { return !one.open_loop; })),
-      finite_streams_(std::ranges::count_if(streams_.all, [&](const Stream& stream) {
-          return !workloads[stream.workload].open_loop && stream.message.due != never;
-      })) {}
+      finite_streams_(std::ranges::count_if(streams_.all,
+                                            [&](const Stream& stream) {
+                                                return !workloads[stream.workload].open_loop &&
+                                                       stream.message.due != never;
+                                            })),
+      lull_(rounded_time(
+          4 * (in_picoseconds(network.crossing_time) + in_picoseconds(network.longest_service)))) {}
 
 std::vector<NodeStack*> Machine::make_hosts(const Network& network, std::uint32_t partitions) {
     const std::uint32_t most =
@@ -43,6 +47,7 @@ Machine::Pause Machine::advance(Time until, std::int64_t events) {
             now_ = std::max(fabric_.last_event(), reached_);
             return Pause::idle;
         }
+        if (handled > 0 && is_lull_until(next)) return Pause::lull;
         if (next >= until) {
             skip_to(until);
             return Pause::reached;
@@ -52,6 +57,14 @@ Machine::Pause Machine::advance(Time until, std::int64_t events) {
         if (fabric_.no_route()) return Pause::no_route;
     }
     return Pause::worked;
+}
+
+bool Machine::is_lull_until(Time next) {
+    if (next - now_ <= lull_) return false;
+    const FabricCounts counts = fabric_.counts();
+    if (counts.injected == counts.delivered) return false;
+    lull_ *= 2;
+    return true;
 }
 
 void Machine::open_window(Time start, Time end) {

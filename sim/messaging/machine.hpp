@@ -16,9 +16,10 @@ public:
     Machine(const Network& network, std::span<const NamedWorkload> workloads, Random random,
             std::uint32_t partitions);
 
-    enum class Pause : std::uint8_t { reached, worked, idle, finished, no_route };
+    enum class Pause : std::uint8_t { reached, worked, lull, idle, finished, no_route };
 
-    /// Handles instants before `until`, and pauses sooner once it has handled about `events` events.
+    /// Handles instants before `until`, and pauses sooner once it has handled about `events` events, or
+    /// before a long lull with packets in the network.
     Pause advance(Time until, std::int64_t events);
     /// Moves the clock of an idle machine.
     void skip_to(Time time) { now_ = reached_ = time; }
@@ -38,6 +39,7 @@ public:
     [[nodiscard]] std::vector<Receipts> receipts() const;
 
 private:
+    bool is_lull_until(Time next);
     std::vector<NodeStack*> make_hosts(const Network& network, std::uint32_t partitions);
 
     Streams streams_;
@@ -45,6 +47,7 @@ private:
     Fabric fabric_;
     bool has_finite_work_;
     std::int64_t finite_streams_;
+    Time lull_;  ///< Doubles whenever it causes a pause, so those stay few
     Time now_{};
     Time reached_{};  ///< The clock never goes back past this
 };

@@ -53,6 +53,7 @@ struct Streams {
         std::uint32_t first = 0;
         std::uint32_t count = 0;
         std::uint32_t turn = 0;
+        Time wake_at = never;  ///< The latest time that it has asked to be woken at
     };
 
     std::span<const NamedWorkload> workloads;

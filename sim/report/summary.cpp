@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -12,6 +14,11 @@ constexpr std::size_t indent = 14;
 
 std::string row(std::string_view label, std::string_view text) { return labelled(label, indent, text); }
 
+/// Senders that always have a message waiting count as saturated, even if their links are full.
+bool falls_short(const WorkloadResults& workload) {
+    return workload.saturated && workload.least_accepted < 0.999;
+}
+
 std::string verdict(const Results& results) {
     if (results.deadlock) {
         return fmt::format("{} deadlock, found at {}. {}", results.deadlock->kind, spoken(results.time),
@@ -20,16 +27,21 @@ std::string verdict(const Results& results) {
     if (results.outcome != Outcome::completed)
         return fmt::format("{}. {}", name_of(results.outcome), results.reason);
     std::vector<std::string> saturated;
-    bool any_finite = false;
     for (const WorkloadResults& workload : results.workloads) {
-        if (workload.saturated) saturated.push_back(workload.name);
-        any_finite = any_finite || workload.finite;
+        if (falls_short(workload)) saturated.push_back(workload.name);
     }
+    const bool any_finite = std::ranges::any_of(results.workloads, &WorkloadResults::finite);
     const std::string completed = any_finite ? "completed in " + spoken(results.time) : "completed";
-    if (saturated.empty())
-        return completed + (any_finite ? "." : ", and the network carries all that is offered.");
-    return fmt::format("{}, but {} {} saturated: the network carries less than is offered.", completed,
-                       fmt::join(saturated, ", "), saturated.size() == 1 ? "is" : "are");
+    if (!saturated.empty()) {
+        return fmt::format("{}, but saturated: the network carries less than is offered by {}.", completed,
+                           fmt::join(saturated, " and "));
+    }
+    if (any_finite) return completed + ".";
+    if (std::ranges::all_of(results.workloads,
+                            [](const WorkloadResults& one) { return one.messages == 0; })) {
+        return "completed, but no message arrived in the window.";
+    }
+    return "completed, and the network carries all that is offered.";
 }
 
 std::string cycle_rows(const Deadlock& deadlock) {
@@ -57,16 +69,16 @@ std::string spread(const Distribution& times) {
 
 std::string latency_rows(const WorkloadResults& workload) {
     if (!workload.network_latency || !workload.split) return "";
-    std::string rows = workload.latency
-                           ? row("  latency", spread(*workload.latency))
-                           : row("  latency", "has no bound, because the wait at the sources keeps growing") +
-                                 row("  in network", spread(*workload.network_latency));
+    const std::string rows =
+        workload.latency ? row("  latency", spread(*workload.latency))
+                         : row("  latency", "has no bound, because the wait at the sources keeps growing") +
+                               row("  in network", spread(*workload.network_latency));
     const LatencySplit& split = *workload.split;
-    return rows +
-           row("  of which",
-               fmt::format("{}{} queueing, {} on the wire through {:.3g} switches",
-                           split.source_wait ? spoken_ns(*split.source_wait) + " at the source, " : "",
-                           spoken_ns(split.queueing), spoken_ns(split.wire), workload.hops.value_or(0)));
+    return rows + row("  of which",
+                      fmt::format("{}{} queueing, {} on the wire through {:.3g} {}",
+                                  split.source_wait ? spoken_ns(*split.source_wait) + " at the source, " : "",
+                                  spoken_ns(split.queueing), spoken_ns(split.wire), workload.hops.value_or(0),
+                                  workload.hops == 1 ? "switch" : "switches"));
 }
 
 std::string hot_spot_rows(const HotSpotResults& hot, double accepted) {
@@ -95,8 +107,12 @@ std::string workload_rows(const WorkloadResults& workload) {
         heading += fmt::format(", {} unfinished", grouped(workload.unfinished.value_or(0)));
     std::string rows = row("Workload", heading);
     if (!workload.finite) {
-        rows += row("  load", fmt::format("offered {}, accepted {} of each sender's link",
-                                          percent(workload.offered), percent(workload.accepted)));
+        rows += row("  load",
+                    fmt::format("offered {}, accepted {} of each sender's link{}", percent(workload.offered),
+                                percent(workload.accepted),
+                                workload.active_share < 1 ? ", over the whole window. It sends for " +
+                                                                percent(workload.active_share) + " of that"
+                                                          : ""));
     }
     if (workload.hot_spot) rows += hot_spot_rows(*workload.hot_spot, workload.accepted);
     if (!workload.finite && workload.senders > 1 && workload.fairness) {
@@ -142,7 +158,9 @@ std::string summary(const Scenario& scenario, const Results& results) {
                                   counted(std::int64_t{results.virtual_channels} * results.virtual_networks,
                                           "virtual channel")));
     text += row("Verdict", verdict(results));
-    if (!results.cause.empty()) text += row("Cause", results.cause);
+    const bool is_held_back = std::ranges::any_of(
+        results.workloads, [](const WorkloadResults& one) { return one.finite || one.saturated; });
+    if (!results.cause.empty()) text += row(is_held_back ? "Cause" : "Congestion", results.cause);
     if (results.deadlock) text += cycle_rows(*results.deadlock);
     for (const WorkloadResults& workload : results.workloads) text.append("\n") += workload_rows(workload);
     return text.append("\n") + network_rows(results);

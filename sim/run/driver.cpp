@@ -33,7 +33,7 @@ bool Driver::run_to(Time time, const std::function<void()>& on_pause) {
         progress_.now = machine_.now();
         progress_.packets_delivered = counts.delivered;
         if (options_.on_progress) options_.on_progress(progress_);
-        if (pause != Machine::Pause::worked) return true;
+        if (pause != Machine::Pause::worked && pause != Machine::Pause::lull) return true;
         if (on_pause) on_pause();
     }
     return false;
@@ -45,6 +45,7 @@ bool Driver::ends_at(Machine::Pause pause, Time time) {
         return end(Outcome::unroutable, fmt::format("The routing finds no way from switch {} to node {}.",
                                                     no_route->where, no_route->destination));
     }
+    if (pause == Machine::Pause::lull) return is_deadlocked();
     if (pause == Machine::Pause::worked) {
         // A look costs about an event for each channel, so looks stay a small part of the run.
         const std::int64_t between_looks =
@@ -112,7 +113,7 @@ bool Driver::end(Outcome outcome, std::string reason) {
 
 Ending Driver::finish(std::string reason) {
     if (!ending_) end(Outcome::completed, std::move(reason));
-    return ending_.value();
+    return ending_.value_or(Ending{});
 }
 
 }  // namespace weir

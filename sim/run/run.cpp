@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -27,7 +28,12 @@ public:
           machine_(*design_.network, design_.workloads, design_.random.stream("fabric"), options.partitions),
           driver_(machine_, time_or_never(scenario.settings()["run"]["limit"], design_.units), options),
           // A run that ends while it warms up is measured from its start.
-          window_(std::make_unique<Window>(machine_, never)) {}
+          window_(std::make_unique<Window>(machine_, never)) {
+        for (const NamedWorkload& workload : design_.workloads) {
+            if (workload.open_loop && workload.open_loop->stop != never)
+                stops_.insert(workload.open_loop->stop);
+        }
+    }
 
     Results to_end() {
         for (const std::string& warning : design_.warnings) warn(warning);
@@ -42,7 +48,10 @@ public:
         results_.deadlock = std::move(ending.deadlock);
         window_->report(results_, options_.list_links);
         add_totals();
-        for (const WorkloadResults& workload : results_.workloads) warn_of_gaps(workload);
+        for (std::size_t index = 0; index < results_.workloads.size(); ++index) {
+            warn_of_gaps(results_.workloads[index]);
+            warn_of_doubt(results_.workloads[index], window_->saturation()[index]);
+        }
         return std::move(results_);
     }
 
@@ -50,6 +59,17 @@ private:
     void warn(const std::string& warning) {
         results_.warnings.push_back(warning);
         if (options_.on_warning) options_.on_warning(warning);
+    }
+
+    /// Returns false if the run has ended instead.
+    bool run_window_to(Time time, const std::function<void()>& on_pause = {}) {
+        for (auto stop = stops_.upper_bound(machine_.now()); stop != stops_.end() && *stop < time; ++stop) {
+            if (!driver_.run_to(*stop, on_pause)) return false;
+            window_->note_stop();
+        }
+        if (!driver_.run_to(time, on_pause)) return false;
+        if (stops_.contains(time) && time < window_end_) window_->note_stop();
+        return true;
     }
 
     void run_finite() {
@@ -62,11 +82,10 @@ private:
             std::ranges::any_of(design_.workloads, [](auto& one) { return one.open_loop.has_value(); });
         // Over a shorter period, a few packets in a row would look like a jam.
         const Time shortest_period =
-            rounded_time(16 * in_picoseconds(design_.units.cycle) *
-                         static_cast<double>(design_.units.packet.count / design_.units.flit.count));
+            rounded_time(16 * in_picoseconds(design_.units.cycle) * design_.network->largest_packet);
         std::int64_t events_at_look = 0;
         driver_.begin_phase("running");
-        driver_.run_to(never, [&] {
+        run_window_to(never, [&] {
             if (has_open_loop) window_->note_progress();
             const std::int64_t events = machine_.fabric().counts().events;
             const std::int64_t between_looks =
@@ -84,10 +103,11 @@ private:
         if (driver_.has_ended()) return;
         const Time start = machine_.now();
         window_.reset();
-        window_ = std::make_unique<Window>(machine_, start + length);
+        window_end_ = start + length;
+        window_ = std::make_unique<Window>(machine_, window_end_);
         driver_.begin_phase("measuring", start + length);
         for (int look = 1; look <= looks; ++look) {
-            if (!driver_.run_to(start + length * look / looks)) return;
+            if (!run_window_to(start + length * look / looks)) return;
             if (look == looks / 2) window_->note_middle();
             window_->look_for_congestion();
         }
@@ -143,6 +163,20 @@ private:
         }
     }
 
+    /// Long queues at a link that is nearly full may be an overload too slight for this window to show.
+    void warn_of_doubt(const WorkloadResults& workload, const Saturation& saturation) {
+        if (results_.outcome != Outcome::completed || workload.finite || !workload.latency || !workload.split)
+            return;
+        const double busiest = results_.bottleneck.utilization() / workload.active_share;
+        if (busiest * (1 + saturation.resolution) < 1 || workload.latency->mean < 2 * workload.split->wire ||
+            machine_.has_finite_work())
+            return;
+        warn(
+            fmt::format("{} is close to saturation, and this window could not show an overload of less than "
+                        "{}. Its latency may grow with run.measure.",
+                        workload.name, percent(saturation.resolution)));
+    }
+
     const RunOptions& options_;
     Design design_;
     Time warm_up_;
@@ -150,6 +184,8 @@ private:
     Machine machine_;
     Driver driver_;
     std::unique_ptr<Window> window_;
+    Time window_end_ = never;
+    std::set<Time> stops_;
     Results results_;
 };
 

@@ -22,7 +22,7 @@ NetworkOfClass as_listed(const Setting& lists, const Setting& workloads) {
     for (std::uint32_t index = 0; index < lists.items.size(); ++index) {
         for (const Setting& name : lists.items[index].items) {
             if (!std::ranges::binary_search(known, name.text)) {
-                name.fail(fmt::format("no workload has the class {}. {}", in_quotes(name.text),
+                name.fail(fmt::format("there is no class {}. {}", in_quotes(name.text),
                                       suggestion(name.text, known)));
             }
             if (!networks.emplace(name.text, index).second)

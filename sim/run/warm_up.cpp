@@ -80,8 +80,30 @@ bool WarmUp::is_steady(const Pulse& early, const Pulse& middle, const Pulse& lat
     return held - held_before <= drift * held + deviations * std::sqrt(held);
 }
 
+/// A link that may be overloaded may be filling the buffers behind it too slowly to show yet.
+bool WarmUp::may_be_filling(const Pulse& early, const Pulse& late, const LinkPeriod& links) const {
+    constexpr double slight_excess = 0.03;
+    const Network& network = machine_.network();
+    const LinkId busiest = links.busiest();
+    const double packet_time = in_picoseconds(network.type(busiest).flit_time) * network.largest_packet;
+    const double packets = in_picoseconds(late.reading.time - recent_.reading.time) / packet_time;
+    const double busy = links.busy_share(busiest);
+    if (busy + deviations * std::sqrt(busy / packets) < 1) return false;
+
+    // They have filled once most senders fall behind, or some do and a slight excess would have stood out.
+    const auto held = static_cast<double>(late.counts.injected - late.counts.delivered);
+    const bool would_show = slight_excess * packets > deviations * std::sqrt(held + packets);
+    std::int64_t behind = 0;
+    for (const Saturation& verdict :
+         judge_saturation(machine_, early.reading, recent_.reading, late.reading, links)) {
+        if (verdict.saturated && would_show) return false;
+        behind += verdict.senders;
+    }
+    return 2 * behind < std::ssize(machine_.streams().all);
+}
+
 bool WarmUp::run_until_steady() {
-    constexpr std::int64_t most_events = 400'000'000;
+    constexpr std::int64_t most_events = 120'000'000;
     constexpr std::int64_t most_events_for_a_full_link = 50'000'000;
     constexpr int most_doublings = 24;
     constexpr int most_doublings_for_a_full_link = 7;
@@ -101,14 +123,10 @@ bool WarmUp::run_until_steady() {
         if (!driver_.run_to(last_start_ + 2 * period)) return true;
         links.end(machine_.now());
         Pulse late = pulse();
-        // A link that never rests while no sender falls behind may be filling buffers too slowly to show yet.
-        const auto saturation =
-            judge_saturation(machine_.streams(), early.reading, recent_.reading, late.reading);
-        const bool may_be_filling = links.busy_share(links.busiest()) > 0.995 &&
-                                    std::ranges::none_of(saturation, &Saturation::saturated) &&
-                                    doublings < most_doublings_for_a_full_link &&
-                                    late.counts.events < most_events_for_a_full_link;
-        if (is_steady(early, recent_, late) && !may_be_filling) return true;
+        const bool is_patient =
+            late.counts.events < most_events_for_a_full_link && doublings < most_doublings_for_a_full_link;
+        if (is_steady(early, recent_, late) && (!is_patient || !may_be_filling(early, late, links)))
+            return true;
         if (late.counts.events > most_events) break;
         early = std::exchange(recent_, std::move(late));
     }
@@ -140,7 +158,8 @@ Time WarmUp::window_length() const {
             shortest, fewest_clumps_a_sender * senders * demands_[index].clump_flits / offered_rates_[index]);
         offered += offered_rates_[index];
     }
-    const double least = in_picoseconds(std::max(now - last_start_, 2 * machine_.network().crossing_time));
+    const double crossings = 2 * in_picoseconds(machine_.network().crossing_time);
+    const double least = std::max(in_picoseconds(now - last_start_), crossings);
     if (offered == 0) return tidy(least);
 
     const auto events = static_cast<double>(late.counts.events - recent_.counts.events);
@@ -148,7 +167,8 @@ Time WarmUp::window_length() const {
                                   ? most_events / events * in_picoseconds(now - recent_.reading.time)
                                   : most_flits_unobserved / offered;
     const double until_all_start = in_picoseconds(std::max(last_start_ - now, Time{}));
-    return tidy(until_all_start + std::max({std::min(wanted, affordable), shortest, least}));
+    return tidy(until_all_start +
+                std::max({std::min(std::max(wanted, least), affordable), shortest, crossings}));
 }
 
 }  // namespace weir

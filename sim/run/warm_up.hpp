@@ -27,6 +27,7 @@ private:
     [[nodiscard]] Pulse pulse() const { return {Reading{machine_}, machine_.fabric().counts()}; }
     [[nodiscard]] Time first_period() const;
     [[nodiscard]] bool is_steady(const Pulse& early, const Pulse& middle, const Pulse& late) const;
+    [[nodiscard]] bool may_be_filling(const Pulse& early, const Pulse& late, const LinkPeriod& links) const;
     /// By workload, in flits a picosecond.
     [[nodiscard]] std::vector<double> delivery_rates(const Pulse& from, const Pulse& to) const;
 

@@ -30,6 +30,17 @@ std::optional<double> number_in(const Value& value, const Constants& constants) 
     }
 }
 
+/// Text that reads as arithmetic is meant as that, so a division by zero in it is the user's to hear of.
+void check_arithmetic(const Value& value, const Constants& constants, const std::string& path) {
+    std::optional<Expression> expression;
+    try {
+        expression.emplace(value.text, constants);
+        static_cast<void>(expression->evaluate());
+    } catch (const ExpressionError& error) {
+        if (expression) throw InputError(value.place, path, error.what());
+    }
+}
+
 void fill_untyped(Setting& setting, const Value& value, const Constants& constants) {
     const std::string word = lower_case(value.text);
     setting.text = value.text;
@@ -53,7 +64,7 @@ void refuse_unknown_keys(const Setting& record, const Value& value, std::span<co
         std::string advice = suggestion(entry.key, names);
         if (entry.key.find(':') != std::string::npos) advice = "Put a space after the colon.";
         if (entry.key.find('.') != std::string::npos)
-            advice = "In a file, nest keys in place of dots. " + advice;
+            advice.insert(0, "In a file, nest keys in place of dots. ");
         throw InputError(
             entry.key_place, path_to(record.path, entry.key),
             fmt::format("unknown key{}. {}", owner.empty() ? "" : fmt::format(" for '{}'", owner), advice));
@@ -76,19 +87,20 @@ void Checker::declare_params(const Value& params) {
             throw InputError(entry.key_place, path,
                              "a param's name is letters, digits and '_', starting with a letter");
         }
-        const Value& value = substituted(*entry.value, path);
+        const Value& value = *substituted(*entry.value, path);
         params_[entry.key] =
             &value == entry.value.get() ? entry.value : params_.at(entry.value->text.substr(1));
+        check_arithmetic(value, constants_, path);
         if (const std::optional<double> number = number_in(value, constants_))
             constants_[entry.key] = *number;
     }
 }
 
-const Value& Checker::substituted(const Value& value, const std::string& path) const {
+const Value* Checker::substituted(const Value& value, const std::string& path) const {
     if (!value.text.starts_with('$') || !Expression::is_name(std::string_view{value.text}.substr(1)))
-        return value;
+        return &value;
     const std::string name = value.text.substr(1);
-    if (const auto found = params_.find(name); found != params_.end()) return *found->second;
+    if (const auto found = params_.find(name); found != params_.end()) return found->second.get();
     std::vector<std::string> names;
     names.reserve(params_.size());
     for (const auto& param : params_) names.push_back(param.first);
@@ -103,7 +115,7 @@ Setting Checker::check(const Value& value, const Parameter& parameter, std::stri
     setting.key = key;
     setting.path = path_to(parent, key);
     setting.given = true;
-    const Value& meant = substituted(value, setting.path);
+    const Value& meant = *substituted(value, setting.path);
     setting.place = meant.place;
     values_ += 1 + meant.text.size() / sizeof(Setting);
     if (values_ > limits::values) {
@@ -118,26 +130,55 @@ Setting Checker::check(const Value& value, const Parameter& parameter, std::stri
 }
 
 void Checker::fill(Setting& setting, const Value& value, const Parameter& parameter) {
-    const Type type = parameter.type;
-    const bool is_mapping = value.shape == Shape::map || value.shape == Shape::null;
-    const bool takes_list = type == Type::list || (type < Type::list && !parameter.fields.empty());
-    if (type == Type::anything) {
-        if (value.shape == Shape::scalar) fill_untyped(setting, value, constants_);
-        if (value.shape == Shape::list || value.shape == Shape::map) fill_items(setting, value, parameter);
-    } else if (type == Type::model && (value.shape == Shape::scalar || value.shape == Shape::map)) {
+    if (value.shape == Shape::scalar) {
+        fill_from_scalar(setting, value, parameter);
+    } else if (parameter.type == Type::anything) {
+        if (value.shape != Shape::null) fill_items(setting, value, parameter);
+    } else if (value.shape == Shape::list) {
+        fill_from_list(setting, value, parameter);
+    } else {
+        fill_from_mapping(setting, value, parameter);
+    }
+}
+
+/// No value at all counts as an empty mapping.
+void Checker::fill_from_mapping(Setting& setting, const Value& value, const Parameter& parameter) {
+    if (parameter.type == Type::model && value.shape == Shape::map) {
         fill_model(setting, value, parameter);
-    } else if (type == Type::record && is_mapping) {
+    } else if (parameter.type == Type::record) {
         fill_record(setting, value, parameter.fields, "");
-    } else if ((type == Type::named && is_mapping) || (takes_list && value.shape == Shape::list)) {
-        if (value.entries.empty() && (parameter.required || type < Type::list))
-            setting.fail("cannot be empty");
+    } else if (parameter.type == Type::named) {
+        if (value.entries.empty() && parameter.required) setting.fail("cannot be empty");
         fill_items(setting, value, parameter.fields.front());
-    } else if ((type == Type::nodes || type == Type::node_or_nodes) && value.shape == Shape::list) {
+    } else {
+        wrong_shape(setting, value, parameter);
+    }
+}
+
+void Checker::fill_from_list(Setting& setting, const Value& value, const Parameter& parameter) {
+    const Type type = parameter.type;
+    if (type == Type::list || (type < Type::list && !parameter.fields.empty())) {
+        if (value.entries.empty() && (parameter.required || type < Type::list)) {
+            setting.fail("cannot be empty");
+        }
+        fill_items(setting, value, parameter.fields.front());
+    } else if (type == Type::nodes || type == Type::node_or_nodes) {
         fill_items(setting, value, Parameter{"", Type::node_or_nodes, ""});
         for (const Setting& item : setting.items) {
             if (item.form == Setting::Form::list) item.fail("expected a node or a range, and found a list");
         }
-    } else if (type < Type::list && value.shape == Shape::scalar) {
+    } else {
+        wrong_shape(setting, value, parameter);
+    }
+}
+
+void Checker::fill_from_scalar(Setting& setting, const Value& value, const Parameter& parameter) {
+    const Type type = parameter.type;
+    if (type == Type::anything) {
+        fill_untyped(setting, value, constants_);
+    } else if (type == Type::model) {
+        fill_model(setting, value, parameter);
+    } else if (type < Type::list) {
         setting.text = value.text;
         if (type == Type::path) setting.text = files_.emplace_back(absolute(folder_ / value.text)).string();
         read_scalar(setting, parameter, constants_);

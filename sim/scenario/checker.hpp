@@ -25,8 +25,11 @@ public:
     [[nodiscard]] const std::vector<std::filesystem::path>& files() const { return files_; }
 
 private:
-    [[nodiscard]] const Value& substituted(const Value& value, const std::string& path) const;
+    [[nodiscard]] const Value* substituted(const Value& value, const std::string& path) const;
     void fill(Setting& setting, const Value& value, const Parameter& parameter);
+    void fill_from_scalar(Setting& setting, const Value& value, const Parameter& parameter);
+    void fill_from_list(Setting& setting, const Value& value, const Parameter& parameter);
+    void fill_from_mapping(Setting& setting, const Value& value, const Parameter& parameter);
     void fill_items(Setting& setting, const Value& value, const Parameter& item);
     void fill_model(Setting& setting, const Value& value, const Parameter& parameter);
     void fill_record(Setting& setting, const Value& value, std::span<const Parameter> fields,

@@ -196,6 +196,7 @@ private:
         const auto* found = std::ranges::find(functions, name, &Operator::name);
         if (found == functions.end()) {
             std::vector<std::string> names;
+            names.reserve(functions.size());
             for (const Operator& one : functions) names.emplace_back(one.name);
             throw ExpressionError(
                 fmt::format("unknown function {}. {}", in_quotes(name), suggestion(name, names)));

@@ -123,7 +123,7 @@ void read_quantity(Setting& setting, const Parameter& parameter, const Constants
                         in_quotes(setting.text), accepted_values(parameter)));
     }
     const std::optional<Unit> unit = find_unit(parameter.type, rest);
-    if (!unit && !(rest.empty() && *number == 0)) {
+    if (!unit && (!rest.empty() || *number != 0)) {
         setting.fail(fmt::format("{} {}. Use {}", in_quotes(setting.text),
                                  rest.empty() ? "needs a unit" : "has a unit that does not fit here",
                                  unit_names(parameter.type)));

@@ -1,6 +1,7 @@
 #include "weir/table.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -33,6 +34,21 @@ std::vector<Cell> cells_of(std::string_view line, char separator) {
     }
     for (Cell& cell : cells) cell.text = trimmed(cell.text);
     return cells;
+}
+
+/// A spreadsheet writes `#N/A`, `#DIV/0!` or `####` for a value that it lacks, and that row must not vanish.
+bool is_comment(const std::vector<Cell>& cells) {
+    const std::string& first = cells.front().text;
+    const bool may_be_error =
+        cells.size() > 1 && first.size() > 1 &&
+        first.find_first_not_of("#ABCDEFGHIJKLMNOPQRSTUVWXYZ/0!?", 1) == std::string::npos && first[1] != '0';
+    return first.starts_with('#') && !may_be_error;
+}
+
+/// Any other unknown column may be a setting that the user counts on.
+bool is_for_notes(std::string_view name) {
+    constexpr std::array<std::string_view, 4> words{"comment", "note", "remark", "x-"};
+    return std::ranges::any_of(words, [&](std::string_view word) { return name.starts_with(word); });
 }
 
 /// A header cell, such as `size` or `Size (KiB)`.
@@ -68,7 +84,7 @@ public:
             const std::string_view line = next_line();
             const std::vector<Cell> cells = cells_of(line, separator_);
             const bool empty = std::ranges::all_of(cells, &std::string::empty, &Cell::text);
-            if (empty || cells.front().text.starts_with('#')) continue;
+            if (empty || is_comment(cells)) continue;
             if (std::ranges::count(line, '"') % 2 != 0) fail(1, "a quote is not closed on this line");
             take_row(row_of(cells));
             any = true;
@@ -117,9 +133,11 @@ private:
     void take_header(const std::vector<Cell>& cells) {
         for (const Cell& cell : cells) {
             const Heading heading{cell.text};
-            if (!cell.text.empty() && !is_known(cell)) {
-                fail(cell.column, fmt::format("unknown column {}. {}", in_quotes(cell.text),
-                                              suggestion(heading.name, names_)));
+            if (!cell.text.empty() && !is_known(cell) && !is_for_notes(heading.name)) {
+                fail(
+                    cell.column,
+                    fmt::format("unknown column {}. {} To keep a column for notes, start its name with 'x-'.",
+                                in_quotes(cell.text), suggestion(heading.name, names_)));
             }
             if (!cell.text.empty() && position_of(heading.name) < headings_.size()) {
                 fail(cell.column, fmt::format("the column '{}' is there twice", heading.name));

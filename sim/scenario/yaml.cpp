@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <map>
 #include <optional>
 #include <sstream>
@@ -199,7 +200,9 @@ std::string with_end_mark(std::string_view text) {
     }
     std::string advice;
     if (error.msg == YAML::ErrorMsg::MAP_VALUE) {
-        advice = ". Check the indentation (spaces, no tabs), and put a value that holds ': ' in quotes";
+        advice =
+            ". Check the indentation, look for tabs and no-break spaces, and put a value that holds ': ' in "
+            "quotes";
     } else if (error.msg == YAML::ErrorMsg::END_OF_MAP || error.msg == YAML::ErrorMsg::END_OF_SEQ) {
         advice = ". Check the indentation";
     } else if (error.msg == YAML::ErrorMsg::END_OF_MAP_FLOW || error.msg == YAML::ErrorMsg::END_OF_SEQ_FLOW) {
@@ -214,12 +217,15 @@ std::string with_end_mark(std::string_view text) {
 }  // namespace
 
 SharedValue parse_yaml(std::string_view text, const Place& origin) {
-    std::istringstream stream{with_end_mark(text)};
+    std::string lines{text};
+    // YAML lets a lone CR end a line, and yaml-cpp does not.
+    if (lines.find('\n') == std::string::npos) std::ranges::replace(lines, '\r', '\n');
+    std::istringstream stream{with_end_mark(lines)};
     TreeBuilder builder{origin};
     try {
         YAML::Parser parser{stream};
         parser.HandleNextDocument(builder);
-        SharedValue document = builder.document();
+        const SharedValue document = builder.document();
         // One empty document may follow, from a closing `---`. Some bad input yields them without end.
         for (int extra = 0; parser.HandleNextDocument(builder); ++extra) {
             if (extra > 0 || builder.document()->shape != Value::Shape::null) {

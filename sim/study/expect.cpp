@@ -66,6 +66,10 @@ void check_bounds(const Setting& bounds) {
     if (bounds.items.empty() || (within == nullptr) != (bounds.find("near") == nullptr)) {
         bounds.fail("write {min, max}, either or both, or {near, within}");
     }
+    if (const Setting* min = bounds.find("min");
+        min != nullptr && bounds.find("max") != nullptr && min->number() > bounds["max"].number()) {
+        min->fail("is above 'max', so this could never hold");
+    }
     if (within != nullptr && (within->number() < 0 || within->number() > 1)) {
         within->fail("is a share of 'near', from 0% to 100%");
     }

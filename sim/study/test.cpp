@@ -68,6 +68,7 @@ std::vector<TestResult> test_scenarios(const std::vector<fs::path>& files, const
     if (files.empty()) throw InputError("there is no scenario to test");
     std::vector<std::packaged_task<TestResult()>> tasks;
     std::vector<std::future<TestResult>> outcomes;
+    outcomes.reserve(files.size());
     for (const fs::path& file : files) {
         outcomes.push_back(
             tasks.emplace_back([file, &options] { return test_file(file, options.changes); }).get_future());

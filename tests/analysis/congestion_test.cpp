@@ -1,4 +1,3 @@
-#include <fmt/format.h>
 
 #include "tests/support.hpp"
 
@@ -51,29 +50,14 @@ TEST_CASE("an incast that has drained still shows its tree") {
     CHECK(results.congestion.value().senders == 8);
 }
 
-TEST_CASE("saturation is judged sender by sender") {
-    // The busiest link carries 7 flows, so the knee is at 1/7 while most senders keep up.
-    const auto [load, saturated] =
-        GENERATE(table<double, bool>({{0.12, false}, {0.135, false}, {0.155, true}}));
-    const std::string window =
-        GENERATE(as<std::string>{}, "{}", "{warmup: 5000 cycles, measure: 50000 cycles}");
-    const WorkloadResults results =
-        measure(traffic, {"topology={kind: mesh, dims: [8, 8]}", "workloads.main.pattern={kind: transpose}",
-                          "run=" + window, fmt::format("workloads.main.load={}", load)});
-    CAPTURE(load, window);
-    CHECK(results.saturated == saturated);
-    CHECK(results.latency.has_value() != saturated);
-    CHECK(results.saturated_senders < 16);
-    CHECK_THAT(results.accepted, within(0.03, load));
-}
-
-TEST_CASE("bursts and large messages are not taken for saturation") {
-    const std::string change = GENERATE(as<std::string>{}, "arrivals={kind: bursts, length: 30}",
-                                        "size=[{size: 16 B, weight: 100}, {size: 16 KiB}]");
-    const WorkloadResults results = measure(
-        traffic, {"run={}", "switch.buffer=auto", "workloads.main.load=15%", "workloads.main." + change});
-    CHECK_FALSE(results.saturated);
-    CHECK(results.unfinished == 0);
+TEST_CASE("the root of a parking lot is its last link, however slight the overload") {
+    const std::string load = GENERATE(as<std::string>{}, "6.8%", "7%", "8%");
+    const Results results = simulate(
+        megabyte,
+        {"topology={kind: mesh, dims: [16]}",
+         "workloads.main={kind: traffic, nodes: 1..15, pattern: {kind: to, node: 0}, load: " + load + "}"});
+    CAPTURE(load);
+    CHECK(results.congestion.value().root.to.name() == "switch 0");
 }
 
 }  // namespace

@@ -59,6 +59,17 @@ TEST_CASE("a deadlock in one row is found while another row flows") {
     CHECK(results.time < std::chrono::microseconds{100});
 }
 
+TEST_CASE("a deadlock is not put off until some later message") {
+    const Results results = simulate(
+        one_message,
+        {"topology={kind: torus, dims: [8]}",
+         "switch={switching: wormhole, virtual_channels: 1, buffer: 2 flits}",
+         "workloads.main.list=[{from: 0, to: 3, size: 1 KiB}, {from: 2, to: 5, size: 1 KiB}, {from: 4, to: "
+         "7, size: 1 KiB}, {from: 6, to: 1, size: 1 KiB}, {at: 1 s, from: 1, to: 2, size: 1 B}]"});
+    CHECK(results.outcome == Outcome::deadlock);
+    CHECK(results.time < std::chrono::microseconds{1});
+}
+
 TEST_CASE("a worm that can still close up is no deadlock") {
     // Each head waits for the next worm's channel, which frees it as its tail moves into the buffer ahead.
     const Changes worms{

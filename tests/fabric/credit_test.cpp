@@ -46,8 +46,8 @@ TEST_CASE("a link that is short of credits is blocked, and the cause names the b
 
 TEST_CASE("buffer costs count every channel of every switch port") {
     const Results results = simulate(traffic, {"switch.virtual_channels=3"});
-    CHECK(results.buffers.port.count == 3 * 8 * 16);
-    CHECK(results.buffers.total.count == 8 * 3 * 8 * 16);
+    CHECK(results.buffers.port.count == 3L * 8 * 16);
+    CHECK(results.buffers.total.count == 8L * 3 * 8 * 16);
     CHECK(results.buffers.peak == results.buffers.port);
 }
 
@@ -58,6 +58,40 @@ TEST_CASE("saturated FIFO inputs reach the limits of Karol, Hluchyj and Morgan")
     CHECK_THAT(results.accepted, within(0.01, limit));
     CHECK(results.saturated);
     CHECK_FALSE(results.latency);
+}
+
+TEST_CASE("a channel is not kept from its output by its neighbours' rhythm") {
+    for (int start = 0; start <= 350; start += 50) {
+        const Results results = simulate(
+            megabyte, {"workloads.main={kind: messages, list: [{at: 10 us, from: 0, to: 3, size: 64 B}]}",
+                       "run.limit=15 us",
+                       "workloads.a={kind: traffic, class: a, nodes: [0], pattern: {kind: to, node: 1}, "
+                       "size: 2 KiB, load: max}",
+                       "workloads.b={kind: traffic, class: b, nodes: [0], pattern: {kind: to, node: 2}, "
+                       "size: 2 KiB, load: max}",
+                       fmt::format("workloads.c={{kind: traffic, class: c, nodes: [4], pattern: {{kind: to, "
+                                   "node: 3}}, load: max, start: {} ns}}",
+                                   start)});
+        CAPTURE(start);
+        CHECK(results.outcome == Outcome::completed);
+    }
+}
+
+TEST_CASE("small packets do not starve a large one on an adaptive route") {
+    const Results results =
+        simulate(megabyte, {"topology={kind: fat_tree, arity: 4, levels: 2}",
+                            "routing={kind: nearest_ancestor, up: adaptive}", "run.limit=100 us",
+                            "workloads.main.list=[{at: 50 us, from: 3, to: 14, size: 4 KiB}]",
+                            "workloads.small={kind: traffic, nodes: 0..2, pattern: {kind: to, node: 15}, "
+                            "size: 64 B, load: max}"});
+    CHECK(results.outcome == Outcome::completed);
+}
+
+TEST_CASE("an allocation delay leaves a gap after each packet, and the cause names it") {
+    const Results results =
+        simulate(traffic, {"switch.allocation_delay=3 cycles", "workloads.main.pattern={kind: shift}"});
+    CHECK_THAT(results.workloads.front().accepted, within(0.001, 0.25));
+    CHECK_THAT(results.cause, says("switch.allocation_delay"));
 }
 
 TEST_CASE("small packets do not starve a large one, nor large ones a small one") {

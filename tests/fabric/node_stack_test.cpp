@@ -10,11 +10,11 @@ class Shop final : public NodeStack {
 public:
     static constexpr Time opening = std::chrono::microseconds{5};
 
-    Time fill(NodeId node, Time now, OutputBuffers& buffers) override {
+    void fill(NodeId node, Time now, OutputBuffers& buffers) override {
         for (; node == 1 && sent < 100 && buffers.room(0) > 0; ++sent) {
             buffers.push(0, {.created = now, .destination = 0, .flits = 1, .message = sent});
         }
-        return node == 0 && now < opening ? opening : never;
+        if (node == 0 && now < opening) buffers.wake_at(opening);
     }
 
     bool take(NodeId /*node*/, Time now, const Packet& packet) override {

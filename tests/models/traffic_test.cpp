@@ -96,7 +96,7 @@ TEST_CASE("traffic keeps between its start and its stop") {
     const Results results = simulate(traffic, {"run={}",
                                                "workloads.main={kind: traffic, pattern: shift, size: 1 flit, "
                                                "load: 50%, arrivals: periodic, start: 1 us, stop: 3 us}"});
-    CHECK(results.packets.delivered == 8 * 1000);
+    CHECK(results.packets.delivered == 8L * 1000);
     CHECK(results.window_start == std::chrono::microseconds{1});
     CHECK(results.window_end == std::chrono::microseconds{3});
 }

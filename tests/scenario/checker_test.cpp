@@ -36,6 +36,8 @@ TEST_CASE("a bad value is refused with its key and cause") {
         {"virtual_networks=[[bulk]]", "virtual_networks"},
         {"overrides=[{links: [[0, 1]], link: {length: 1 m}}]", "overrides.0.links"},
         {"run.seed=$missing", "missing"},
+        {"params={a: 1 / 0}", "params.a: division by zero"},
+        {"link.latency=1000 s", "link.latency"},
     }));
     INFO(change);
     CHECK_THAT(refusal(megabyte, {change}), says(message));
@@ -45,6 +47,12 @@ TEST_CASE("a network that cannot fit in memory is refused before it is built") {
     CHECK_THAT(refusal(megabyte, {"topology={kind: torus, dims: [16, 16, 16, 16, 8, 8]}",
                                   "switch.virtual_channels=64"}),
                says("of memory"));
+}
+
+TEST_CASE("buffers whose total no result could hold are refused") {
+    CHECK_THAT(refusal(megabyte, {"topology.nodes=200", "packet={flit: 1 GiB, payload: 1 GiB}",
+                                  "switch={buffer: 1048576 flits, virtual_channels: 64}"}),
+               says("4 EiB"));
 }
 
 TEST_CASE("each way to write a quantity means the same") {

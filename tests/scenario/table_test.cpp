@@ -15,6 +15,7 @@ WorkloadResults from_table(const std::string& table) {
 TEST_CASE("a table gives the same messages however it was saved") {
     const std::string table = GENERATE(
         as<std::string>{}, "at,from,to,size\n0,0,1,64 B\n1 us,2,3,128 B\n",
+        "at,from,to,size,Remarks\n0,0,1,64 B,\"first, small\"\n#0,1,2,1 B\n1 us,2,3,128 B\n",
         "\xEF\xBB\xBF"
         "At;From;To;Size\r\n0;0;1;64 B\r\n;;;\r\n1 us;2;3;128 B",
         "Messages of Monday\n\nsize\tto\tfrom\tat\n64 B\t1\t0\t\n128 B\t3\t2\t1 us\n\n",
@@ -32,6 +33,8 @@ TEST_CASE("a table that is wrong or ambiguous is refused at its place") {
         {"from,to,size\n0,1\n", "no value"},
         {"from,to,size\n0,1,64 B,7\n", "no heading"},
         {"from,to,sise\n0,1,64 B\n", "Did you mean 'size'?"},
+        {"at,from,to,size\n0,0,1,64 B\n#N/A,0,1,64 B\n", "messages.csv:3:1: at"},
+        {"time,from,to,size\n1 us,0,1,64 B\n", "unknown column 'time'"},
         {"from,to,size\n", "no rows"},
         {"0,1,64 B\n", "no header"},
     }));

@@ -45,12 +45,15 @@ TEST_CASE("anchors merge, and own keys win") {
     CHECK_THAT(finish_ns(measure(text)), exactly(800'000 + 100));
 }
 
-TEST_CASE("a scenario saved on Windows gives the same result") {
+TEST_CASE("a scenario saved with other line ends or encodings gives the same result") {
     const std::string text =
         "title: Gr\u00F6\u00DFe\r\ntopology: {kind: crossbar, nodes: 2}\r\n\r\nlink: {bandwidth: 100Gbps, "
         "latency: 0.05 \u00B5s}\r\n"
         "workloads:\r\n  main: {kind: messages, list: [{from: 0, to: 1, size: 64B}]}\r\n";
     CHECK_THAT(slowest_ns(measure("\xEF\xBB\xBF" + text)), exactly(205.12));
+    std::string lone_returns{megabyte};
+    std::ranges::replace(lone_returns, '\n', '\r');
+    CHECK_THAT(finish_ns(measure(lone_returns)), exactly(80'200));
     std::string utf16 = "\xFF\xFE";
     for (const char letter : megabyte) utf16 += {letter, '\0'};
     CHECK_THAT(finish_ns(measure(utf16)), exactly(80'200));

@@ -42,6 +42,7 @@ TEST_CASE("an expectation that could never hold, or never fail, is refused") {
         {"deadlock.knid=routing", "Did you mean 'kind'?"},
         {"outcome=complete", "Did you mean 'completed'?"},
         {"time_ns={}", "min, max"},
+        {"time_ns={min: 5, max: 1}", "never hold"},
         {"time_ns={near: 37}", "within"},
         {"time_ns={max: 2 us}", "plain number"},
         {"workloads.main.latency_ns={max: 50}", "dotted path"},

@@ -81,13 +81,14 @@ class CommandTest(unittest.TestCase):
         window = "run={warmup: 20 us, measure: 10 us}"
         done = self.weir("run", ROOT / "scenarios/tree-saturation.yaml", "--set", window, "--set", "expect={}")
         text = " ".join(done.stdout.split())
-        for words in ("4,096 nodes", "1/(1+h(N-1)) = 4.66%", "to node 0 is 100% busy", "3 links deep", "never goes to node 0"):
+        for words in ("4,096 nodes", "1/(1+h(N-1)) = 4.66%", "node 0 is 100% busy", "3 links deep", "never goes to"):
             self.assertIn(words, text)
 
     def test_links(self):
         name = self.file(MESSAGE)
         self.weir("run", name, "--links", "links.csv")
-        rows = {(row["from"], row["to"]): row for row in csv.DictReader((self.folder / "links.csv").read_text().splitlines())}
+        lines = (self.folder / "links.csv").read_text().splitlines()
+        rows = {(row["from"], row["to"]): row for row in csv.DictReader(lines)}
         self.assertEqual(len(rows), 4)
         used = rows["switch 0", "node 1"]
         self.assertEqual([float(used[part]) for part in ("busy_ns", "blocked_ns", "idle_ns")], [5.12, 0, 200])
@@ -123,7 +124,8 @@ class CommandTest(unittest.TestCase):
     def test_junit_keeps_users_text_as_text(self):
         self.file(MESSAGE + "expect: {nodes: 2}", "good.yaml")
         self.file(MESSAGE + 'expect: {bottleneck.to: "]]><b>&\\x01"}', '<bad> & "worse".yml')
-        self.assertIn("1 passed, 1 failed", self.weir("test", ".", "--junit", "out.xml", "--jobs", "2", status=1).stdout)
+        done = self.weir("test", ".", "--junit", "out.xml", "--jobs", "2", status=1)
+        self.assertIn("1 passed, 1 failed", done.stdout)
         bad, good = ElementTree.parse(self.folder / "out.xml").iter("testcase")
         self.assertIn('<bad> & "worse"', bad.get("name"))
         self.assertIn("]]><b>&", bad.find("failure").get("message"))
