@@ -11,7 +11,7 @@ namespace {
 /// More events of one kind than this at an instant let its phases fetch ahead for themselves.
 constexpr std::size_t crowd = 4;
 
-void count_departures(Partition& partition, Line<Event>& departures) {
+[[gnu::always_inline]] inline void count_departures(Partition& partition, Line<Event>& departures) {
     while (departures.earliest() <= partition.now) {
         const std::span<const Event> pending = departures.pending();
         const std::size_t due = departures.take_run();
@@ -129,10 +129,12 @@ void apply_lines(Partition& partition, std::index_sequence<kinds...> /*every_lin
 }
 
 [[gnu::noinline]] void apply_strays(Partition& partition) {
-    count_departures(partition, partition.departures.front());
     partition.agenda.strays().take(
         [&](const auto& stray) {
             ++partition.counts.events;
+            if (stray.kind == EventKind::head || stray.kind == EventKind::body) {
+                count_departures(partition, partition.departures.front());
+            }
             apply(partition, stray.kind, stray.event);
         },
         [&](const auto& stray) {

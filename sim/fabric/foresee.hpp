@@ -5,12 +5,6 @@
 // What to fetch from memory ahead of an event. Nothing here changes a result.
 namespace weir {
 
-[[gnu::always_inline]] inline void foresee_lane(Partition& partition, LaneId lane) {
-    prefetch(partition.lane(lane));
-    prefetch(partition.state.outputs[lane.link()]);
-    prefetch(partition.gate({lane.link(), 0}));
-}
-
 [[gnu::always_inline]] inline void foresee_output(Partition& partition, ChannelId channel) {
     prefetch(partition.state.outputs[channel.link()]);
     prefetch(partition.gate(channel));

@@ -27,22 +27,28 @@ using Piles = std::uint64_t;
     return input.ready == 0 ? ChannelId{} : ChannelId{link, next_in_turn(input.ready, input.last_sent)};
 }
 
-/// Usually the channel whose turn it is can go, and there is nothing to weigh. `latest_start` is negative if
-/// there always is.
+/// Negative if the arbiters or the link speeds always leave something to weigh.
+Time latest_start_in_turn(const Partition& partition) {
+    return partition.ranks || partition.mixed_speeds ? Time{-1} : partition.now;
+}
+
+/// Usually the channel whose turn it is can go, and there is nothing to weigh.
+[[gnu::always_inline]] inline bool can_go(const Input& input, const Output& output, Time latest_start) {
+    return both(std::max(input.busy_until, output.busy_until) <= latest_start, !input.has_overdue);
+}
+
 [[gnu::always_inline]] inline Piles choose_bid(Partition& partition, ChannelId id, Time latest_start) {
     const Channel& channel = partition.channel(id);
     const Output& output = partition.state.outputs[channel.output.link()];
-    const Input& input = partition.state.inputs[id.link()];
-    const bool can_go =
-        both(std::max(input.busy_until, output.busy_until) <= latest_start, !input.has_overdue);
-    return pile_up(partition, select(can_go, pile_for(channel, output), MovePiles::undecided),
+    const bool goes = can_go(partition.state.inputs[id.link()], output, latest_start);
+    return pile_up(partition, select(goes, pile_for(channel, output), MovePiles::undecided),
                    {id, channel.output});
 }
 
 Piles choose_bids(Partition& partition, std::span<const LinkId> stirred, std::size_t count) {
-    const Time latest_start = partition.ranks || partition.mixed_speeds ? Time{-1} : partition.now;
+    const Time latest_start = latest_start_in_turn(partition);
     Piles piles = 0;
-    if (!partition.is_large || count == 1) {
+    if (!partition.is_large) {
         for (const LinkId link : stirred.first(count)) {
             if (const ChannelId id = first_in_turn(partition, link); id.exists())
                 piles |= choose_bid(partition, id, latest_start);
@@ -141,10 +147,22 @@ void in_batches(std::span<Item> items, const Handle& handle) {
     }
 }
 
-}  // namespace
+/// Where times are no multiples of a cycle, most instants stir one input, which has no rival.
+void award_to_lone_input(Partition& partition, LinkId link) {
+    ChannelId id = first_in_turn(partition, link);
+    if (!id.exists()) return;
+    const Output& output = partition.state.outputs[partition.channel(id).output.link()];
+    if (!can_go(partition.state.inputs[link], output, latest_start_in_turn(partition))) {
+        id = pick_channel(partition, link);
+    }
+    if (!id.exists()) return;
+    const Move move{id, partition.channel(id).output};
+    transmit(partition, partition.channel(id).next_unit, {&move, 1});
+}
 
-[[gnu::flatten]] void award_links(Partition& partition) {
-    in_batches(partition.stirred_inputs.take_all(), [&](std::span<const LinkId> stirred, std::size_t count) {
+[[gnu::flatten, gnu::noinline]] void award_to_many_inputs(Partition& partition,
+                                                          std::span<const LinkId> inputs) {
+    in_batches(inputs, [&](std::span<const LinkId> stirred, std::size_t count) {
         Piles piles = choose_bids(partition, stirred, count);
         if ((piles >> MovePiles::undecided & 1U) != 0) piles |= decide_bids(partition);
         if ((piles >> MovePiles::contested & 1U) != 0) enter_contests(partition);
@@ -153,6 +171,17 @@ void in_batches(std::span<Item> items, const Handle& handle) {
     in_batches(partition.best_bids.take_all(), [&](std::span<const Move> winners, std::size_t count) {
         make_moves(partition, close_contests(partition, winners, count));
     });
+}
+
+}  // namespace
+
+void award_links(Partition& partition) {
+    const std::span<const LinkId> inputs = partition.stirred_inputs.take_all();
+    if (inputs.size() == 1) {
+        award_to_lone_input(partition, inputs.front());
+    } else {
+        award_to_many_inputs(partition, inputs);
+    }
 }
 
 }  // namespace weir

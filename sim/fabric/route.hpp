@@ -42,10 +42,21 @@ void strand(Partition& partition, ChannelId id, const Packet& packet);
                               std::min(channel_class, lanes - 1)};
 }
 
+[[gnu::always_inline]] inline void foresee_lane(Partition& partition, LaneId lane) {
+    prefetch(partition.lane(lane));
+    prefetch(partition.state.outputs[lane.link()]);
+    const std::span<const Gate> gates = partition.state.gates.subspan(
+        partition.state.slot(ChannelId{lane.link(), 0}), partition.state.channel_stride);
+    prefetch(gates.front());
+    prefetch(gates.back());
+}
+
 [[gnu::always_inline]] inline void request_lane(Partition& partition, ChannelId id, Channel& channel,
                                                 LaneId lane) {
     channel.stage = Stage::queued;
     channel.output = {lane.link(), lane.index()};
+    // The phases that follow look ahead, but cannot for the first few on their lists.
+    if (partition.is_large && partition.requests.items().size() < foresight) foresee_lane(partition, lane);
     partition.requests.push({id, lane});
 }
 

@@ -12,7 +12,7 @@ namespace {
 template <Sort sort>
 class Transmission {
 public:
-    Transmission(Partition& partition, Move first)
+    [[gnu::always_inline]] Transmission(Partition& partition, Move first)
         : partition_(partition),
           now_(partition.now),
           in_timing_(partition.state.inputs[first.from.link()].timing),
@@ -171,6 +171,11 @@ private:
 
 template <Sort sort>
 void transmit_sort(Partition& partition, std::span<const Move> moves) {
+    if (moves.size() == 1) {
+        // A copy of the loop for one move has none of its overhead.
+        Transmission<sort>{partition, moves.front()}.run(moves.first(1));
+        return;
+    }
     while (!moves.empty()) moves = moves.subspan(Transmission<sort>{partition, moves.front()}.run(moves));
 }
 

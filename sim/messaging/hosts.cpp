@@ -8,7 +8,10 @@
 namespace weir {
 
 Hosts::Hosts(Streams& streams, const Network& network)
-    : streams_(streams), network_(network), tallies_(streams.workloads.size()) {
+    : streams_(streams),
+      network_(network),
+      streams_a_node_(streams.all.size() / network.nodes),
+      tallies_(streams.workloads.size()) {
     receipts_.reserve(streams.all.size());
     for (const Stream& stream : streams.all) receipts_.push_back({.workload = stream.workload});
 }
@@ -27,12 +30,14 @@ void Hosts::fill(NodeId node, Time now, OutputBuffers& buffers) {
 }
 
 void Hosts::foresee_fill(NodeId node, Notice notice) const {
-    const std::uint32_t first = streams_.groups[std::size_t{node} * streams_.virtual_networks].first;
-    if (first == streams_.all.size()) return;
+    const Streams::Group& group = streams_.groups[std::size_t{node} * streams_.virtual_networks];
     if (notice == Notice::early) {
-        prefetch(streams_.all[first]);
-    } else {
-        prefetch_two_lines(*streams_.all[first].source);
+        prefetch(group);
+        // Right if every node has as many streams, and it does not wait for the group to arrive.
+        const std::size_t likely = node * streams_a_node_;
+        if (likely < streams_.all.size()) prefetch(streams_.all[likely]);
+    } else if (group.count > 0) {
+        prefetch_two_lines(*streams_.all[group.first].source);
     }
 }
 

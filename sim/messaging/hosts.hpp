@@ -51,6 +51,7 @@ private:
 
     Streams& streams_;
     const Network& network_;
+    std::size_t streams_a_node_;
     Time window_start_{};
     Time window_end_ = never;
     std::vector<Tally> tallies_;
