@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "weir/fit.hpp"
 #include "weir/results.hpp"
 #include "weir/scenario.hpp"
 
@@ -26,6 +27,9 @@ void check_expectations(const Scenario& scenario);
 /// One for each key of `expect:`, and one more for a bad outcome that it does not name.
 std::vector<Finding> judge(const Scenario& scenario, const Results& results);
 
+/// One for each `fit.` key.
+std::vector<Finding> judge(const Scenario& scenario, const Fit& fit);
+
 struct TestResult {
     std::string file;
     std::string error;  ///< Why it could not be run
@@ -43,6 +47,8 @@ struct TestOptions {
     std::function<void(const TestResult&)> on_result = {};
 };
 
+/// By its ending: `.yaml` or `.yml`.
+bool is_yaml(const std::filesystem::path& file);
 /// Files as they are, and the YAML files anywhere below folders. Throws InputError for a folder with none.
 std::vector<std::filesystem::path> scenario_files(const std::vector<std::filesystem::path>& paths);
 

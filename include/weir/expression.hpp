@@ -28,6 +28,7 @@ public:
     /// Takes the variables in the order that the constructor named them.
     [[nodiscard]] double evaluate(std::span<const double> variables = {}) const;
     [[nodiscard]] bool uses(std::size_t variable) const;
+    [[nodiscard]] bool is_constant() const;
 
     static bool is_name(std::string_view text);
 

@@ -8,12 +8,17 @@ namespace weir::limits {
 
 inline constexpr std::size_t scenario_bytes = std::size_t{4} << 20U;
 inline constexpr std::size_t table_bytes = std::size_t{256} << 20U;
+inline constexpr std::size_t schedule_bytes = std::size_t{4} << 30U;
+inline constexpr std::size_t measurement_bytes = std::size_t{16} << 20U;
+inline constexpr std::size_t measured_sizes = 2000;
 inline constexpr std::size_t nesting = 32;
 /// Counted with aliases and params expanded.
 inline constexpr std::size_t values = 2'000'000;
 inline constexpr std::size_t expression_length = 4096;
 
 inline constexpr std::int64_t nodes = 1 << 22;
+inline constexpr std::int64_t ranks = 1 << 24;
+inline constexpr std::size_t workloads = 1 << 16;
 inline constexpr std::int64_t links = 60'000'000;
 inline constexpr std::int64_t channels_per_link = 64;
 inline constexpr std::int64_t link_speeds = 1 << 16;

@@ -22,10 +22,12 @@ enum class Type : std::uint8_t {
     nodes,          ///< A list, a range or a condition on `node`
     node_or_nodes,  ///< The same, or one number
     expression,     ///< Over `node` and `nodes`
+    variable,       ///< A name that the other keys of its record, and all inside them, may use
     list,           ///< Of `fields[0]`
     record,         ///< With `fields` as its keys
     named,          ///< The user's own names, each for a `fields[0]`
     model,          ///< One of `family`, which also takes `fields`
+    same_again,     ///< The list around it that has variables
     anything,
 };
 
@@ -49,6 +51,10 @@ struct Parameter {
     /// Another way to say what `other` says: giving this drops that one's default, and both is an error.
     Parameter& instead_of(std::string other);
 
+    /// Its number may use the variables that a key around it declares.
+    Parameter& varying();
+    Parameter& with_variables(std::vector<std::string> names);
+
     std::string name;
     Type type;
     std::string help;
@@ -61,6 +67,8 @@ struct Parameter {
     std::vector<Parameter> fields;
     std::string family;
     std::string replaces;
+    bool varies = false;
+    std::vector<std::string> variables;
 };
 
 }  // namespace weir

@@ -22,6 +22,8 @@ public:
         return named;
     }
 
+    /// A hash of the seed, until something is drawn.
+    [[nodiscard]] constexpr std::uint64_t state() const { return state_; }
     constexpr std::uint64_t bits() { return scramble(state_ += step); }
 
     /// From 0 to count - 1.

@@ -50,11 +50,18 @@ private:
     }
 };
 
+/// For a model that is made of others, which read their keys from its `setting`.
 template <class Family>
-std::unique_ptr<Family> make_model(const Setting& setting, const typename Family::Context& context = {}) {
-    const RegisteredModel* model = find_model(Family::family, setting.kind());
+std::unique_ptr<Family> make_named_model(std::string_view name, const Setting& setting,
+                                         const typename Family::Context& context) {
+    const RegisteredModel* model = find_model(Family::family, name);
     ensure(model != nullptr, "a checked scenario names only registered models");
     return std::any_cast<Factory<Family>>(model->factory)(setting, context);
+}
+
+template <class Family>
+std::unique_ptr<Family> make_model(const Setting& setting, const typename Family::Context& context = {}) {
+    return make_named_model<Family>(setting.kind(), setting, context);
 }
 
 }  // namespace weir

@@ -18,5 +18,7 @@ std::string status_line(const Progress& progress);
 std::string json_text(const Scenario& scenario, const Results& results);
 /// A row for each of `results.links`.
 std::string links_csv(const Results& results);
+/// A row for each rank of each workload.
+std::string ranks_csv(const Results& results);
 
 }  // namespace weir

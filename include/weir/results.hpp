@@ -10,14 +10,16 @@
 // docs/results.md defines each figure.
 namespace weir {
 
-enum class Outcome : std::uint8_t { completed, deadlock, unroutable, time_limit };
+enum class Outcome : std::uint8_t { completed, deadlock, livelock, unroutable, time_limit };
 
-/// A node or a switch.
+/// A node, a switch, or the middle of an ideal network.
 struct Site {
     bool is_node = false;
     std::uint32_t number = 0;
+    bool is_ideal = false;
 
     [[nodiscard]] std::string name() const {
+        if (is_ideal && !is_node) return "the network";
         return (is_node ? "node " : "switch ") + std::to_string(number);
     }
 };
@@ -57,6 +59,7 @@ struct Deadlock {
     std::vector<Wait> cycle;
     std::int64_t blocked = 0;
     std::string advice;
+    bool is_closed = true;  ///< Or else the last wait is for something that nobody will do
 };
 
 /// In nanoseconds.
@@ -89,6 +92,37 @@ struct HotSpotResults {
     std::optional<double> cold_wire_ns = {};
 };
 
+/// Where one rank's time went. The rest until `finish` was spent waiting.
+struct RankTime {
+    NodeId node = 0;
+    Time compute{};
+    Time overhead{};
+    Time finish{};
+
+    [[nodiscard]] Time waiting() const { return std::max(finish - compute - overhead, Time{}); }
+};
+
+/// Over ranks, in nanoseconds.
+struct Spread {
+    double mean = 0;
+    double min = 0;
+    double max = 0;
+};
+
+struct RankResults {
+    std::vector<RankTime> ranks;
+    Spread compute;
+    Spread overhead;
+    Spread waiting;
+    double work_ns = 0;
+    std::optional<Time> span;  ///< Once all have finished
+
+    [[nodiscard]] std::optional<double> parallelism() const {
+        if (!span || *span == Time{}) return std::nullopt;
+        return work_ns / in_nanoseconds(*span);
+    }
+};
+
 struct WorkloadResults {
     std::string name;
     bool finite = false;
@@ -110,6 +144,14 @@ struct WorkloadResults {
     std::optional<double> hops;
     std::optional<Time> finish;
     std::optional<HotSpotResults> hot_spot;
+    std::int64_t unexpected_peak_messages = 0;
+    Bytes unexpected_peak;
+    std::int64_t unreceived = 0;
+    std::int64_t nacks = 0;
+    std::int64_t retransmissions = 0;
+    std::int64_t credit_stalls = 0;
+    std::optional<RankResults> ranks;
+    bool serves_requests = false;
 };
 
 struct PacketCounts {
@@ -124,6 +166,7 @@ struct BufferCosts {
     Bytes port;
     Bytes headroom;
     Bytes peak;
+    Bytes node;  ///< The largest node's input and output buffers together
 };
 
 struct Performance {
@@ -137,7 +180,8 @@ struct Results {
     std::string reason;  ///< Why the run ended, as a sentence
     std::string cause;   ///< What holds traffic back, if anything does
     NodeId nodes = 0;
-    SwitchId switches = 0;
+    SwitchId switches = 0;  ///< None on an ideal network
+
     std::uint32_t virtual_networks = 0;
     std::uint32_t virtual_channels = 0;
     Time cycle{};

@@ -21,7 +21,7 @@ struct NodeRange {
 struct Setting {
     enum class Form : std::uint8_t { null, flag, number, text, list, map };
     /// What `amount` counts. `base` is picoseconds, bytes, bytes a second or metres.
-    enum class Scale : std::uint8_t { base, cycles, flits, packets };
+    enum class Scale : std::uint8_t { base, cycles, flits, packets, messages };
 
     [[nodiscard]] const Setting* find(std::string_view name) const;
     /// For a key that is required or has a default.
@@ -56,7 +56,9 @@ struct Setting {
     std::string text;
     Place place;
     std::vector<Setting> items;
-    std::shared_ptr<const Expression> expression;
+    std::shared_ptr<const Expression>
+        expression;  ///< If it has variables. A quantity's `amount` is then one of its unit
+
     std::vector<NodeRange> ranges;
 };
 

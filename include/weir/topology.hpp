@@ -37,6 +37,8 @@ public:
     /// The switch that a node sends to.
     [[nodiscard]] virtual SwitchId entry(NodeId node) const = 0;
     [[nodiscard]] virtual std::string default_routing() const = 0;
+    /// Then only its nodes' own links count, and it is simulated as LogGP.
+    [[nodiscard]] virtual bool is_ideal() const { return false; }
 
 protected:
     /// Refuses sizes past the limits. Takes doubles because a product of user input may fit no integer.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <compare>
 #include <cstdint>
@@ -57,6 +58,11 @@ struct PacketFormat {
 
     [[nodiscard]] constexpr std::int64_t packets_in(Bytes message) const {
         return message <= payload ? 1 : (message.count + payload.count - 1) / payload.count;
+    }
+
+    /// What one of a message's packets carries.
+    [[nodiscard]] constexpr Bytes carried(Bytes message, std::int64_t packet) const {
+        return std::min(Bytes{message.count - packet * payload.count}, payload);
     }
 
     /// Of one packet that carries this much.

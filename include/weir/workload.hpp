@@ -2,9 +2,11 @@
 
 #include <memory>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
+#include "weir/agent.hpp"
 #include "weir/interface.hpp"
 #include "weir/pattern.hpp"
 #include "weir/random.hpp"
@@ -39,6 +41,7 @@ struct OpenLoop {
     std::optional<HotSpot> hot_spot;
 };
 
+/// Either each sender has a Source, whose messages are consumed on arrival, or the workload has an Agent.
 class Workload : public Interface {
 public:
     static constexpr std::string_view family = "workload";
@@ -47,6 +50,7 @@ public:
         Units units;
         PacketFormat format;
         Random random;  ///< This workload's own
+        const Setting& protocol;
 
         /// A message's size, refused if it makes too many packets.
         [[nodiscard]] Bytes message_size(const Setting& size) const;
@@ -57,8 +61,18 @@ public:
     [[nodiscard]] virtual Bytes largest_message() const = 0;
     /// Nothing for a finite workload.
     [[nodiscard]] virtual std::optional<OpenLoop> open_loop() const { return std::nullopt; }
+    /// The message classes that it sends. `own` is its `class` key.
+    [[nodiscard]] virtual std::vector<std::string> classes(const std::string& own) const { return {own}; }
+    /// The room in flits that `node.input_buffer: auto` keeps for one of those.
+    [[nodiscard]] virtual std::int64_t reserved_flits(std::size_t /*message_class*/) const { return 0; }
+    [[nodiscard]] virtual std::int64_t ranks() const { return 0; }
+
     /// `flit_time` is that of the sender's link.
-    [[nodiscard]] virtual std::unique_ptr<Source> source(NodeId sender, Time flit_time) const = 0;
+    [[nodiscard]] virtual std::unique_ptr<Source> source(NodeId /*sender*/, Time /*flit_time*/) const {
+        return nullptr;
+    }
+    [[nodiscard]] virtual bool has_agent() const { return false; }
+    [[nodiscard]] virtual std::unique_ptr<Agent> agent() const { return nullptr; }
 };
 
 }  // namespace weir

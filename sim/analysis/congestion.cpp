@@ -77,6 +77,10 @@ std::string limit_of(const LinkUse& link, const Network& network) {
         return fmt::format("{}, because {} takes data out slowly (node.drain_bandwidth).", state,
                            link.to.name());
     }
+    if (link.to.is_node && (allowed >= 1 || link.utilization() < full_share * allowed)) {
+        return fmt::format("{}, because {} leaves packets waiting in its input buffer.", state,
+                           link.to.name());
+    }
     const double packet = in_picoseconds(type.flit_time) * network.largest_packet;
     const double between_allocations =
         type.channels_per_network * packet / (packet + in_picoseconds(type.allocation_delay));

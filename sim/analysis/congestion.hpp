@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "sim/analysis/link_period.hpp"
+#include "sim/fabric/fabric.hpp"
 
 namespace weir {
 

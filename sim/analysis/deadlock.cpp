@@ -13,17 +13,26 @@ namespace {
 
 std::string channel_name(const Network& network, ChannelId id) {
     if (id.link() >= network.links) return "the output buffer";
+    if (network.type(id.link()).role == Role::to_node) return "the input buffer (node.input_buffer)";
     return fmt::format("channel {} from {}", id.index(), network.site(network.source[id.link()]).name());
 }
 
 std::string packet_name(const Machine& machine, const Packet* packet) {
     if (packet == nullptr) return "a packet";
+    if (Mailroom::is_letter(*packet)) {
+        const Mailroom& mail = machine.mailroom();
+        const Posted& posted = mail.letters[packet->cargo];
+        return fmt::format("{} ({})", mail.agents[posted.workload]->describe(posted.letter),
+                           mail.workloads[posted.workload].name);
+    }
     const Stream& stream = machine.streams().all[packet->stream];
     return fmt::format("a packet from node {} to node {} ({})", stream.node, packet->destination,
                        machine.streams().workloads[stream.workload].name);
 }
 
 std::string wanted_name(const Network& network, const ChannelWait& wait) {
+    if (wait.what == ChannelWait::For::answer)
+        return "room for its answer in the output buffer (node.output_buffer)";
     const std::string onward = fmt::format("channel {} to {}", wait.wanted.index(),
                                            network.site(network.target[wait.wanted.link()]).name());
     switch (wait.what) {
@@ -33,6 +42,7 @@ std::string wanted_name(const Network& network, const ChannelWait& wait) {
             return onward + ", which the next packet has won";
         case ChannelWait::For::turn:
             return onward + ", which the next packet has claimed";
+        case ChannelWait::For::answer:
         case ChannelWait::For::body:
             break;
     }
@@ -66,11 +76,27 @@ std::string advice(const Network& network, const std::vector<ChannelId>& cycle) 
            "turns.";
 }
 
-}  // namespace
+constexpr std::string_view fetch_advice =
+    "A request keeps its place until its answer fits, and answers wait behind requests. Give each class a "
+    "virtual network of its own "
+    "(virtual_networks: separate); or limit 'outstanding' and leave node.input_buffer at auto, which "
+    "reserves room for every request; "
+    "or set when_full: nack, with a virtual network for the NACKs.";
 
-std::optional<Deadlock> find_deadlock(const Machine& machine) {
-    const FabricState& state = machine.fabric().state();
-    Waits waits{machine.fabric()};
+/// With `agents_stop`, a packet that only its agent can release waits for itself.
+Waits waits_in(const Machine& machine, bool agents_stop) {
+    return {*machine.fabric(), [&machine, agents_stop](ChannelId input, const Packet& packet) {
+                const Mailroom& mail = machine.mailroom();
+                const Hindrance hindrance = mail.hindrance(packet);
+                if (hindrance.kind == Hindrance::Kind::agent && agents_stop) return input;
+                if (hindrance.kind != Hindrance::Kind::output_buffer) return ChannelId{};
+                const NamedWorkload& workload = mail.workloads[mail.letters[packet.cargo].workload];
+                return ChannelId{machine.network().output_buffers_of(packet.destination),
+                                 workload.networks[hindrance.message_class]};
+            }};
+}
+
+WaitGraph graph_of_waits(const FabricState& state, Waits& waits) {
     WaitGraph graph{state.channels.size()};
     const auto number = [&](ChannelId id) { return static_cast<std::uint32_t>(state.slot(id)); };
     for (LinkId input = 0; input < state.inputs.size(); ++input) {
@@ -79,14 +105,44 @@ std::optional<Deadlock> find_deadlock(const Machine& machine) {
                 graph.add_wait(number({input, index}), number(wait.on));
         }
     }
-    const WaitGraph::Stuck stuck = graph.find_stuck();
+    return graph;
+}
+
+ChannelId channel_at(const FabricState& state, std::uint32_t slot) {
+    return {static_cast<LinkId>(slot / state.channel_stride),
+            static_cast<std::uint32_t>(slot % state.channel_stride)};
+}
+
+}  // namespace
+
+void for_each_held_up(const Machine& machine, const std::function<void(const Packet&)>& visit_packet,
+                      const std::function<void(NodeId, std::uint32_t)>& visit_output_buffer) {
+    const Fabric& fabric = *machine.fabric();
+    Waits waits = waits_in(machine, true);
+    for (const std::uint32_t slot : graph_of_waits(fabric.state(), waits).all_stuck()) {
+        const ChannelId id = channel_at(fabric.state(), slot);
+        fabric.receiver_of(id.link()).packets.for_each(waits.packets_in(id), visit_packet);
+        if (id.link() >= fabric.network().links)
+            visit_output_buffer(id.link() - fabric.network().links, id.index());
+    }
+}
+
+std::optional<Deadlock> find_deadlock(const Machine& machine) {
+    if (machine.fabric() == nullptr) return std::nullopt;
+    const FabricState& state = machine.fabric()->state();
+    Waits waits = waits_in(machine, false);
+    const WaitGraph::Stuck stuck = graph_of_waits(state, waits).find_stuck();
     if (stuck.cycle.empty()) return std::nullopt;
 
     std::vector<ChannelId> cycle;
     cycle.reserve(stuck.cycle.size());
-    for (const std::uint32_t slot : stuck.cycle)
-        cycle.emplace_back(slot / state.channel_stride, slot % state.channel_stride);
-    Deadlock deadlock{"routing", {}, stuck.behind, advice(machine.network(), cycle)};
+    for (const std::uint32_t slot : stuck.cycle) cycle.push_back(channel_at(state, slot));
+    const bool is_fetch = std::ranges::any_of(
+        cycle, [&](ChannelId id) { return machine.network().type(id.link()).role == Role::to_node; });
+    Deadlock deadlock{is_fetch ? "fetch" : "routing",
+                      {},
+                      stuck.behind,
+                      is_fetch ? std::string{fetch_advice} : advice(machine.network(), cycle)};
     for (std::size_t step = 0; step < cycle.size(); ++step) {
         const std::vector<ChannelWait>& ways = waits.of(cycle[step]);
         const auto wait = std::ranges::find(ways, cycle[(step + 1) % cycle.size()], &ChannelWait::on);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "sim/messaging/machine.hpp"
@@ -7,7 +8,12 @@
 
 namespace weir {
 
-/// Finds what can never move again, whatever else still flows. Slowness and congestion cannot set it off.
+/// A cycle of buffers that can never move again, whatever else still flows.
 std::optional<Deadlock> find_deadlock(const Machine& machine);
+
+/// Visits the fabric's packets, and its nodes' output buffers, that cannot move until an agent takes a packet
+/// that it has left in an input buffer.
+void for_each_held_up(const Machine& machine, const std::function<void(const Packet&)>& visit_packet,
+                      const std::function<void(NodeId, std::uint32_t)>& visit_output_buffer);
 
 }  // namespace weir

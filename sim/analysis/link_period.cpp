@@ -4,7 +4,7 @@
 
 namespace weir {
 
-LinkPeriod::LinkPeriod(const Fabric& fabric, Time now) : fabric_(&fabric), start_(now) {
+LinkPeriod::LinkPeriod(const Interconnect& fabric, Time now) : fabric_(&fabric), start_(now) {
     times_.reserve(fabric.network().links);
     for (LinkId link = 0; link < fabric.network().links; ++link)
         times_.push_back(fabric.link_times(link, now));
@@ -28,8 +28,8 @@ LinkUse LinkPeriod::use(LinkId link) const {
             times.busy,
             times.blocked,
             length_ - times.busy - times.blocked,
-            {network.type(link).port_flits() * flit},
-            {fabric_->state().inputs[link].peak * flit}};
+            {network.is_ideal ? 0 : network.type(link).port_flits() * flit},
+            {fabric_->peak(link) * flit}};
 }
 
 LinkId LinkPeriod::most(Time LinkTimes::* part) const {

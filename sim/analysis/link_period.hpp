@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "sim/fabric/fabric.hpp"
+#include "sim/fabric/interconnect.hpp"
 #include "weir/results.hpp"
 
 namespace weir {
@@ -11,7 +11,7 @@ namespace weir {
 class LinkPeriod {
 public:
     /// Starts one.
-    LinkPeriod(const Fabric& fabric, Time now);
+    LinkPeriod(const Interconnect& fabric, Time now);
     void end(Time now);
 
     /// These are for after `end`.
@@ -30,7 +30,7 @@ private:
     }
     [[nodiscard]] LinkId most(Time LinkTimes::* part) const;
 
-    const Fabric* fabric_;
+    const Interconnect* fabric_;
     Time start_;
     Time length_{};
     std::vector<LinkTimes> times_;

@@ -50,7 +50,8 @@ std::vector<Saturation> judge_saturation(const Machine& machine, const Reading& 
             // What is merely on its way is no backlog, or a network that starts empty would seem to fall
             // behind.
             const double filling = std::clamp(in_picoseconds(reading.time - demand->start), 0.0, crossing);
-            const double on_its_way = demand->load * filling / in_picoseconds(streams.all[index].flit_time);
+            const double on_its_way =
+                demand->load * filling / in_picoseconds(streams.flit_time(streams.all[index]));
             return std::max(
                 reading.offered[index] - static_cast<double>(reading.received[index].flits) - on_its_way,
                 0.0);

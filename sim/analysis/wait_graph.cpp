@@ -88,6 +88,15 @@ std::vector<std::uint32_t> WaitGraph::unmet_needs() const {
     return unmet;
 }
 
+std::vector<std::uint32_t> WaitGraph::all_stuck() const {
+    const std::vector<std::uint32_t> unmet = unmet_needs();
+    std::vector<std::uint32_t> stuck;
+    for (std::size_t vertex = 0; vertex < unmet.size(); ++vertex) {
+        if (unmet[vertex] > 0) stuck.push_back(thing_of_[vertex]);
+    }
+    return stuck;
+}
+
 WaitGraph::Stuck WaitGraph::find_stuck() const {
     const std::vector<std::uint32_t> unmet = unmet_needs();
     Edges among_stuck;

@@ -26,6 +26,8 @@ public:
     void add_wait(std::uint32_t waiter, std::uint32_t awaited, Needs needs = Needs::any);
     /// The cycle is empty if everything is live.
     [[nodiscard]] Stuck find_stuck() const;
+    /// All that is not live.
+    [[nodiscard]] std::vector<std::uint32_t> all_stuck() const;
 
 private:
     static constexpr std::uint32_t no_vertex = ~0U;

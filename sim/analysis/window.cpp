@@ -20,6 +20,11 @@ BufferCosts buffer_costs(const Fabric& fabric) {
         costs.port = std::max(costs.port, port);
         costs.peak = std::max(costs.peak, {fabric.state().inputs[link].peak * network.format.flit.count});
     }
+    for (NodeId node = 0; node < network.nodes; ++node) {
+        const std::int64_t flits = network.type(network.link_to[node]).port_flits() +
+                                   network.type(network.output_buffers_of(node)).port_flits();
+        costs.node = std::max(costs.node, {flits * network.format.flit.count});
+    }
     return costs;
 }
 
@@ -39,8 +44,8 @@ Window::Window(Machine& machine, Time end)
       start_(machine),
       middle_(start_),
       next_middle_(start_),
-      links_(machine.fabric(), machine.now()),
-      congestion_(machine.fabric(), machine.now()) {
+      links_(machine.interconnect(), machine.now()) {
+    if (machine.fabric() != nullptr) congestion_.emplace(*machine.fabric(), machine.now());
     machine.open_window(machine.now(), end);
 }
 
@@ -83,8 +88,8 @@ void Window::report(Results& results, bool list_links) {
     results.window_start = start_.time;
     results.window_end = end.time;
     results.workloads = workload_results(machine_, start_, end, saturation_);
-    results.buffers = buffer_costs(machine_.fabric());
-    results.congestion = congestion_.largest();
+    if (machine_.fabric() != nullptr) results.buffers = buffer_costs(*machine_.fabric());
+    if (congestion_) results.congestion = congestion_->largest();
     report_links(results, list_links);
 }
 

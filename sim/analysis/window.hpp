@@ -16,8 +16,12 @@ public:
     /// `end` is `never` if it is not known yet.
     Window(Machine& machine, Time end);
 
-    void look_for_congestion() { congestion_.look(machine_.now()); }
-    [[nodiscard]] Time last_congestion_look() const { return congestion_.last_look(); }
+    void look_for_congestion() {
+        if (congestion_) congestion_->look(machine_.now());
+    }
+    [[nodiscard]] Time last_congestion_look() const {
+        return congestion_ ? congestion_->last_look() : Time{};
+    }
     /// Called often, this keeps a reading from the middle of a window whose end is not known.
     void note_progress();
     void note_middle() { middle_ = Reading{machine_}; }
@@ -42,7 +46,8 @@ private:
     Reading next_middle_;
     std::optional<Reading> end_;
     LinkPeriod links_;
-    CongestionWatch congestion_;
+    std::optional<CongestionWatch> congestion_;  ///< Nothing backs up on an ideal network
+
     std::vector<Saturation> saturation_;
     std::map<std::size_t, Saturation> at_stop_;  ///< By workload
 };

@@ -25,7 +25,7 @@ std::vector<Shares> sum_shares(Streams& streams, const Reading& start, const Rea
         Stream& stream = streams.all[index];
         Shares& sum = sums[stream.workload];
         const auto share = [&](auto flits) {
-            return static_cast<double>(flits) * in_picoseconds(stream.flit_time) / window;
+            return static_cast<double>(flits) * in_picoseconds(streams.flit_time(stream)) / window;
         };
         const Receipts& before = start.received[index];
         const Receipts& after = end.received[index];
@@ -46,6 +46,30 @@ std::vector<Shares> sum_shares(Streams& streams, const Reading& start, const Rea
         sum.unsent += streams.use_up(stream, start.time, never).messages;
     }
     return sums;
+}
+
+Shares shares_of_letters(const Machine& machine, std::size_t workload, Time window) {
+    const Mailroom::Volume& volume = machine.mailroom().volumes[workload];
+    const Network& network = machine.network();
+    Shares sum;
+    std::int64_t delivered = 0;
+    for (NodeId node = 0; node < network.nodes; ++node) {
+        const std::int64_t flits = volume.delivered_flits[node];
+        const double accepted = static_cast<double>(flits) *
+                                in_picoseconds(network.type(network.link_from(node)).flit_time) /
+                                in_picoseconds(std::max(window, Time{1}));
+        delivered += flits;
+        sum.accepted += accepted;
+        sum.accepted_squared += accepted * accepted;
+        if (flits > 0) sum.least = std::min(sum.least, accepted);
+        sum.most = std::max(sum.most, accepted);
+    }
+    sum.least = std::min(sum.least, sum.most);
+    const double a_flit = sum.accepted / static_cast<double>(std::max(delivered, std::int64_t{1}));
+    sum.offered = a_flit * static_cast<double>(volume.sent_flits);
+    sum.goodput = a_flit * static_cast<double>(volume.first_time_bytes) /
+                  static_cast<double>(network.format.flit.count);
+    return sum;
 }
 
 Distribution distribution(const Histogram& times) {
@@ -97,7 +121,9 @@ std::vector<WorkloadResults> workload_results(Machine& machine, const Reading& s
     std::vector<WorkloadResults> all(all_shares.size());
     for (std::size_t index = 0; index < all.size(); ++index) {
         const NamedWorkload& workload = machine.streams().workloads[index];
-        const Shares& shares = all_shares[index];
+        const Agent* agent = machine.mailroom().agents[index].get();
+        const Shares shares =
+            agent != nullptr ? shares_of_letters(machine, index, end.time - start.time) : all_shares[index];
         const Tally tally = machine.tally(index);
         WorkloadResults& results = all[index];
         results.name = workload.name;
@@ -108,6 +134,7 @@ std::vector<WorkloadResults> workload_results(Machine& machine, const Reading& s
         results.saturated_senders = saturation[index].senders;
         if (!results.saturated) results.unfinished = machine.undelivered_from_window(index) + shares.unsent;
         if (results.finite && results.unfinished == 0) results.finish = tally.last_delivery;
+        if (agent != nullptr) agent->report(results, end.time);
         if (workload.open_loop && end.time > start.time) {
             const Time active = std::min(workload.open_loop->stop, end.time) -
                                 std::max(workload.open_loop->start, start.time);

@@ -30,8 +30,10 @@ public:
         for (LinkId input = 0; input < state_.inputs.size(); ++input) {
             const LinkType& type = network_.type(input);
             for (std::uint32_t index = 0; index < type.channels(); ++index) {
-                ensure(room_of({input, index}) == type.buffer,
-                       "flits and credits add up to the buffer's size");
+                const Flits size = type.role == Role::to_node
+                                       ? type.input_buffers[type.network_of_channel[index]]
+                                       : type.buffer;
+                ensure(room_of({input, index}) == size, "flits and credits add up to the buffer's size");
             }
             ensure(state_.inputs[input].peak <= type.port_flits(), "no port has held more than its size");
         }

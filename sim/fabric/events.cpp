@@ -95,7 +95,10 @@ void deliver(Partition& partition, ChannelId id, PacketId packet) {
         case EventKind::timer: {
             const NodeId node = id.link() - partition.network.links;
             NodeBuffers& buffers = partition.buffers(node, id.index());
-            if (kind == EventKind::output_room) buffers.output_room += std::exchange(buffers.leaving, 0);
+            if (kind == EventKind::output_room) {
+                buffers.output_room += std::exchange(buffers.leaving, 0);
+                ++buffers.departed;
+            }
             partition.state.nodes[node].may_send = true;
             partition.stir_node(node);
             break;
@@ -165,7 +168,7 @@ void apply_lines(Partition& partition, std::index_sequence<kinds...> /*every_lin
 
 bool apply_next_events(Partition& partition, Time end) {
     static_assert(EventKind::credit == EventKind{0});
-    const Time next_but_credits = partition.agenda.next_but_first_line();
+    const Time next_but_credits = std::min(partition.agenda.next_but_first_line(), partition.alarms.next());
     take_quiet_credits(partition, std::min(next_but_credits, end));
     const Time next = std::min(next_but_credits, partition.agenda.line(EventKind::credit).earliest());
     if (next >= end) return false;

@@ -3,25 +3,22 @@
 #include <algorithm>
 
 #include "sim/fabric/gate.hpp"
-#include "sim/kernel/memory.hpp"
 
 namespace weir {
 
 Fabric::Fabric(const Network& network, std::span<NodeStack* const> stacks, Random random)
     : network_(network), state_(network, static_cast<PartitionId>(stacks.size())), shuffler_(stacks.size()) {
     ensure(stacks.size() == 1 || network.shortest_latency > Time{}, "partitions are a link's latency apart");
-    // A growing pool is briefly there three times over, and its packets have events.
-    const double room_for_packets = std::min(memory_available() / (4 * sizeof(Packet)), double{no_packet});
     for (NodeStack* stack : stacks) {
         partitions_.emplace_back(network, state_, static_cast<PartitionId>(partitions_.size()), *stack,
-                                 random, static_cast<std::size_t>(room_for_packets) / stacks.size());
+                                 random, PacketPool::most_that_fit() / stacks.size());
         order_.push_back(&partitions_.back());
     }
 }
 
 Time Fabric::next_event() const {
     Time next = never;
-    for (const Partition* partition : order_) next = std::min(next, partition->agenda.next());
+    for (const Partition* partition : order_) next = std::min(next, partition->next_event());
     return next;
 }
 

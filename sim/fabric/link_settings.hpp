@@ -26,6 +26,12 @@ struct LinkSettings {
     const Setting* input_buffer = nullptr;
     const Setting* output_buffer = nullptr;
     const Setting* drain_bandwidth = nullptr;
+    const Setting* send_overhead = nullptr;
+    const Setting* receive_overhead = nullptr;
+    const Setting* gap = nullptr;
+    const Setting* copy_bandwidth = nullptr;
+    const Setting* memory_latency = nullptr;
+    const Setting* memory_bandwidth = nullptr;
 };
 
 /// Links with the same history of overrides share an entry.

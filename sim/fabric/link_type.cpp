@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <limits>
 
 #include <fmt/format.h>
 
@@ -94,6 +95,43 @@ void set_channels(LinkType& type, const Setting& wanted, const NetworkPlan& plan
     lay_out_channels(type, plan.virtual_networks);
 }
 
+NodeCosts costs_of(const LinkSettings& settings, const Units& units) {
+    return {settings.send_overhead->time(units),
+            settings.receive_overhead->time(units),
+            settings.gap->time(units),
+            settings.copy_bandwidth->is("unlimited") ? std::nullopt
+                                                     : std::optional{settings.copy_bandwidth->rate()},
+            settings.memory_latency->time(units),
+            settings.memory_bandwidth->rate()};
+}
+
+void set_input_buffers(LinkType& type, const Setting& buffer, const NetworkPlan& plan) {
+    for (const std::int64_t reserved : plan.reserved_flits) {
+        if (buffer.is("auto") && reserved > limits::buffer_flits) {
+            buffer.fail(
+                fmt::format("reserving room for every outstanding request takes {} flits, and the limit for "
+                            "a buffer is {}. Lower 'outstanding'",
+                            reserved, limits::buffer_flits));
+        }
+        type.input_buffers.push_back(
+            std::max(type.buffer, static_cast<Flits>(buffer.is("auto") ? reserved : 0)));
+    }
+    type.buffer = std::ranges::max(type.input_buffers);
+}
+
+/// Its input buffers limit only what an agent holds to them.
+void make_ideal(LinkType& type, const LinkSettings& settings, const NetworkPlan& plan) {
+    lay_out_channels(type, plan.virtual_networks);
+    type.latency = latency_of(*settings.latency, plan.units);
+    if (type.role != Role::to_node) return;
+    if (!settings.drain_bandwidth->is("unlimited"))
+        type.bandwidth = std::min(type.bandwidth, settings.drain_bandwidth->rate());
+    const std::int64_t most = std::numeric_limits<Flits>::max();
+    const std::int64_t bytes =
+        settings.input_buffer->is("auto") ? most : settings.input_buffer->size(plan.units).count;
+    type.input_buffers.assign(plan.virtual_networks, static_cast<Flits>(std::min(bytes, most)));
+}
+
 }  // namespace
 
 Time flit_time_at(const Setting& bandwidth, Bytes flit) {
@@ -115,7 +153,9 @@ LinkType link_type(const LinkSettings& settings, Role role, std::uint32_t slower
     type.role = role;
     type.arbiter = make_model<Arbiter>(*settings.arbiter);
     type.ranks = type.arbiter->ranks();
-    type.flit_time = flit_time_at(*settings.bandwidth, plan.units.flit);
+    type.flit_time = flit_time_at(*settings.bandwidth, plan.format.flit);
+    type.bandwidth = settings.bandwidth->rate();
+    if (role == Role::output_buffers) type.costs = costs_of(settings, plan.units);
     type.speed = static_cast<std::uint16_t>(std::ranges::lower_bound(network.flit_times, type.flit_time) -
                                             network.flit_times.begin());
     const auto check_packet_time = [&](const Setting& rate) {
@@ -124,6 +164,11 @@ LinkType link_type(const LinkSettings& settings, Role role, std::uint32_t slower
         }
     };
     check_packet_time(*settings.bandwidth);
+    if (!settings.drain_bandwidth->is("unlimited")) check_packet_time(*settings.drain_bandwidth);
+    if (network.is_ideal) {
+        make_ideal(type, settings, plan);
+        return type;
+    }
     set_channels(type, *settings.virtual_channels, plan);
 
     const Setting* buffer = settings.output_buffer;
@@ -140,11 +185,11 @@ LinkType link_type(const LinkSettings& settings, Role role, std::uint32_t slower
         type.store_and_forward = settings.switching->is("store_and_forward");
     }
     if (role == Role::to_node && !settings.drain_bandwidth->is("unlimited")) {
-        check_packet_time(*settings.drain_bandwidth);
         type.drain = settings.drain_bandwidth->rate();
     }
     type.buffer_to_stay_busy = room_to_stay_busy(type, plan.largest_packet(), slower_outputs, network);
     type.buffer = buffer_of(*buffer, type, plan, network);
+    if (role == Role::to_node) set_input_buffers(type, *buffer, plan);
     return type;
 }
 

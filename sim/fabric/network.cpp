@@ -52,7 +52,7 @@ std::uint32_t slower_outputs(Time input, std::span<const Time> outputs) {
 }
 
 void assign_types(Network& network, const SettingsByLink& settings, const NetworkPlan& plan) {
-    const std::vector<Time> flit_times = flit_times_of(settings, plan.units.flit);
+    const std::vector<Time> flit_times = flit_times_of(settings, plan.format.flit);
     std::vector<Time> outputs = flit_times;
     const auto outputs_of = [&](std::uint32_t vertex) {
         return std::span{outputs.data() + network.first_link[vertex],
@@ -132,7 +132,7 @@ double farthest_picoseconds(const Network& network, const Graph& graph, Flits pa
 }
 
 void measure(Network& network, const Graph& graph, const NetworkPlan& plan) {
-    double crossing = farthest_picoseconds(network, graph, plan.largest_packet());
+    double crossing = network.is_ideal ? 0 : farthest_picoseconds(network, graph, plan.largest_packet());
     for (const LinkType& type : network.types) {
         network.most_channels = std::max(network.most_channels, type.channels());
         network.most_lanes = std::max(network.most_lanes, type.lanes_per_network * network.virtual_networks);
@@ -143,7 +143,8 @@ void measure(Network& network, const Graph& graph, const NetworkPlan& plan) {
         network.longest_service = std::max({network.longest_service, type.flit_time * plan.largest_packet(),
                                             type.drain ? plan.units.packet / *type.drain : Time{}});
     }
-    network.crossing_time = rounded_time(crossing + in_picoseconds(plan.units.cycle) * plan.largest_packet());
+    network.crossing_time = rounded_time(
+        crossing + in_picoseconds(network.is_ideal ? Time{} : plan.units.cycle) * plan.largest_packet());
 }
 
 }  // namespace
@@ -155,6 +156,8 @@ Network::Network(const Setting& scenario, const NetworkPlan& plan)
       switches(plan.topology.switches()),
       links(plan.topology.links()),
       virtual_networks(plan.virtual_networks),
+      is_ideal(plan.topology.is_ideal()),
+      is_uniform(scenario.find("overrides") == nullptr),
       wormhole(scenario["switch"]["switching"].is("wormhole")),
       largest_packet(plan.largest_packet()) {
     const Graph graph = graph_of(plan.topology);

@@ -2,9 +2,11 @@
 
 #include <cstdint>
 #include <memory>
+#include <numeric>
 #include <optional>
 #include <vector>
 
+#include "weir/agent.hpp"
 #include "weir/arbiter.hpp"
 #include "weir/flow_control.hpp"
 #include "weir/results.hpp"
@@ -44,7 +46,7 @@ struct LinkTiming {
 struct LinkType : LinkTiming {
     std::uint32_t timing = 0;  ///< Index into Network::timings
 
-    Flits buffer = 0;  ///< Per channel. At a node, per virtual network
+    Flits buffer = 0;  ///< Per channel. At a node, the most of any virtual network
     std::int64_t buffer_to_stay_busy = 0;
     std::uint32_t channels_per_network = 1;
     std::uint32_t lanes_per_network = 1;
@@ -56,13 +58,17 @@ struct LinkType : LinkTiming {
     std::vector<std::uint8_t> lane_of_channel;
     std::vector<std::uint8_t> network_of_channel;
     std::optional<Rate> drain;
+    std::vector<Flits> input_buffers;  ///< On a link to a node, by virtual network
+    NodeCosts costs;                   ///< Of output buffers
+    Rate bandwidth;
 
     [[nodiscard]] std::uint32_t channels() const {
         return static_cast<std::uint32_t>(lane_of_channel.size());
     }
     [[nodiscard]] std::int64_t port_flits() const {
-        return std::int64_t{buffer} *
-               (role == Role::to_node ? channels() / channels_per_network : channels());
+        return role == Role::to_node
+                   ? std::accumulate(input_buffers.begin(), input_buffers.end(), std::int64_t{0})
+                   : std::int64_t{buffer} * channels();
     }
 };
 
@@ -74,9 +80,10 @@ struct NetworkPlan {
     Units units;
     PacketFormat format;
     std::uint32_t virtual_networks = 1;
+    std::vector<std::int64_t> reserved_flits;  ///< By virtual network, in each node's automatic input buffer
 
     [[nodiscard]] Flits largest_packet() const {
-        return static_cast<Flits>(units.packet.count / units.flit.count);
+        return static_cast<Flits>(units.packet.count / format.flit.count);
     }
 };
 
@@ -93,7 +100,14 @@ struct Network {
         return input < links ? target[input] : switches + input - links;
     }
     [[nodiscard]] Site site(std::uint32_t vertex) const {
-        return vertex < switches ? Site{false, vertex} : Site{true, vertex - switches};
+        return vertex < switches ? Site{false, vertex, is_ideal} : Site{true, vertex - switches};
+    }
+    [[nodiscard]] const NodeCosts& costs(NodeId node) const {
+        return (is_uniform ? types.back() : type(output_buffers_of(node))).costs;
+    }
+    /// On an idle network a message's other packets follow the first at the pace of its slowest link.
+    [[nodiscard]] Time time_to_follow(std::uint16_t slowest, std::int64_t flits) const {
+        return rounded_time(in_picoseconds(flit_times[slowest]) * static_cast<double>(flits));
     }
 
     const Routing& routing;
@@ -102,6 +116,8 @@ struct Network {
     SwitchId switches;
     LinkId links;
     std::uint32_t virtual_networks;
+    bool is_ideal;    ///< Then a flit is a byte, and switch 0 stands for the network
+    bool is_uniform;  ///< No overrides
     bool wormhole;
     Flits largest_packet;
 

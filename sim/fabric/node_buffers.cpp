@@ -6,58 +6,71 @@
 namespace weir {
 namespace {
 
-class NodeTurn final : public OutputBuffers {
+class NodeTurn final : public NodePort {
 public:
-    NodeTurn(Partition& partition, NodeId node)
-        : partition_(partition), node_(node), state_(partition.state.nodes[node]) {}
+    NodeTurn(Partition& partition, NodeId here)
+        : NodePort(here, partition.now), partition_(partition), state_(partition.state.nodes[here]) {}
 
     void serve() {
         state_.stirred = false;
-        if (state_.arrived != 0) drain();
-        if (std::exchange(state_.may_send, false)) partition_.stack.fill(node_, partition_.now, *this);
+        const bool may_send = std::exchange(state_.may_send, false) || partition_.is_reactive;
+        do {
+            if (state_.arrived != 0) drain();
+        } while (may_send && partition_.stack.fill(*this) && state_.arrived != 0);
     }
 
-    [[nodiscard]] Flits room(std::uint32_t virtual_network) const override {
-        return partition_.buffers(node_, virtual_network).output_room;
+    bool fits(std::uint32_t virtual_network, Flits flits, bool /*is_control*/) override {
+        return flits <= partition_.buffers(node, virtual_network).output_room;
     }
 
-    void push(std::uint32_t virtual_network, const Packet& packet) override {
-        ensure(packet.flits <= room(virtual_network), "a node pushes only what fits in its output buffer");
-        partition_.buffers(node_, virtual_network).output_room -= packet.flits;
+    bool has_left(std::uint32_t virtual_network, std::uint32_t ticket) override {
+        return static_cast<std::int32_t>(partition_.buffers(node, virtual_network).departed - ticket) >= 0;
+    }
+
+    void set_alarm(Time at, const Alarm& alarm) override { partition_.alarms.schedule(at, alarm); }
+
+    std::uint32_t push(std::uint32_t virtual_network, const Packet& packet, bool /*is_control*/) override {
+        NodeBuffers& buffers = partition_.buffers(node, virtual_network);
+        ensure(packet.flits <= buffers.output_room, "a node pushes only what fits in its output buffer");
+        buffers.output_room -= packet.flits;
         const PacketId pushed = partition_.packets.add(packet);
         partition_.packets[pushed].route_state =
-            partition_.network.routing.first_state(node_, packet.destination);
-        const ChannelId id{partition_.network.output_buffers_of(node_), virtual_network};
+            partition_.network.routing.first_state(node, packet.destination);
+        const ChannelId id{partition_.network.output_buffers_of(node), virtual_network};
         Channel& channel = partition_.channel(id);
         channel.present += packet.flits;
         partition_.packets.push(channel.packets, pushed);
         packet_joined(partition_, id, channel);
+        return ++buffers.pushed;
     }
 
     void wake_at(Time at) override {
         ensure(at > partition_.now, "a node asks to be woken only in the future");
 
-        partition_.agenda.schedule(EventKind::timer, at, {{partition_.network.output_buffers_of(node_), 0}});
+        partition_.agenda.schedule(EventKind::timer, at, {{partition_.network.output_buffers_of(node), 0}});
     }
 
 private:
     /// The virtual networks take turns, a packet at a time.
     void drain() {
-        const LinkId link = partition_.network.link_to[node_];
+        const LinkId link = partition_.network.link_to[node];
         const LinkType& type = partition_.network.type(link);
         for (ChannelMask refused = 0; (state_.arrived & ~refused) != 0;) {
             if (!state_.draining)
                 start_draining(type, next_in_turn(state_.arrived & ~refused, state_.last_drained));
             if (state_.drain_until > partition_.now) return;
             state_.draining = false;
-            if (!hand_over(link, type, state_.last_drained)) refused |= ChannelMask{1} << state_.last_drained;
+            // What one packet sets off may make room for another.
+            refused = hand_over(link, type, state_.last_drained)
+                          ? 0
+                          : refused | ChannelMask{1} << state_.last_drained;
         }
     }
 
     void start_draining(const LinkType& type, std::uint32_t virtual_network) {
         state_.draining = true;
         state_.last_drained = static_cast<Small>(virtual_network);
-        const NodeBuffers& buffers = partition_.buffers(node_, virtual_network);
+        const NodeBuffers& buffers = partition_.buffers(node, virtual_network);
         if (!type.drain || buffers.refused) return;
         const Packet& packet = partition_.packets[buffers.input.front];
         // A node that was free started on the packet as its first byte came in.
@@ -68,9 +81,9 @@ private:
     }
 
     bool hand_over(LinkId link, const LinkType& type, std::uint32_t virtual_network) {
-        NodeBuffers& buffers = partition_.buffers(node_, virtual_network);
+        NodeBuffers& buffers = partition_.buffers(node, virtual_network);
         const Packet& packet = partition_.packets[buffers.input.front];
-        buffers.refused = !partition_.stack.take(node_, partition_.now, packet);
+        buffers.refused = !partition_.stack.take(*this, packet);
         if (buffers.refused) return false;
         const ChannelId channel{link, virtual_network * type.channels_per_network};
         // A node is in the partition of the switch that feeds it.
@@ -83,7 +96,6 @@ private:
     }
 
     Partition& partition_;
-    NodeId node_;
     NodeState& state_;
 };
 
@@ -96,6 +108,15 @@ private:
 }
 
 }  // namespace
+
+void ring_alarms(Partition& partition) {
+    partition.alarms.take([&](const Alarm& alarm) {
+        ++partition.counts.events;
+        NodeTurn turn{partition, alarm.node};
+        partition.stack.ring(turn, alarm);
+        partition.stir_node(alarm.node);
+    });
+}
 
 void serve_nodes(Partition& partition) {
     const std::span<const NodeId> nodes = partition.stirred_nodes.take_all();

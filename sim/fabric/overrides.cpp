@@ -96,6 +96,13 @@ void LinkSettings::apply_node(const Setting* node) {
     take(input_buffer, node, "input_buffer");
     take(output_buffer, node, "output_buffer");
     take(drain_bandwidth, node, "drain_bandwidth");
+    take(send_overhead, node, "send_overhead");
+    take(receive_overhead, node, "receive_overhead");
+    take(gap, node, "gap");
+    take(copy_bandwidth, node, "copy_bandwidth");
+    const Setting* memory = node != nullptr ? node->find("memory") : nullptr;
+    take(memory_latency, memory, "latency");
+    take(memory_bandwidth, memory, "bandwidth");
 }
 
 SettingsByLink settings_by_link(const Setting& scenario, const Graph& graph, const Network& network) {

@@ -30,7 +30,8 @@ struct alignas(64) Packet {
     std::uint16_t position = 0;  ///< In its message; wraps
     std::uint32_t stream = 0;
     std::uint32_t message = 0;  ///< In its stream; wraps
-    std::uint32_t message_packets = 1;
+    std::uint32_t cargo = 1;    ///< A stream's count of packets in the message, or a letter's handle
+
     std::uint32_t payload = 0;
 
     [[nodiscard]] std::uint64_t identity() const {
@@ -51,6 +52,12 @@ struct PacketQueue {
 class PacketPool {
 public:
     explicit PacketPool(std::size_t most) : most_(most) {}
+
+    /// A growing pool is briefly there three times over, and its packets have events.
+    static std::size_t most_that_fit() {
+        return static_cast<std::size_t>(
+            std::min(memory_available() / (4 * sizeof(Packet)), double{no_packet}));
+    }
 
     Packet& operator[](PacketId id) { return packets_[id]; }
     const Packet& operator[](PacketId id) const { return packets_[id]; }

@@ -12,6 +12,7 @@ Partition::Partition(const Network& wiring, const FabricState& shared, Partition
       timings(wiring.timings.data()),
       number(which),
       is_alone(shared.partitions == 1),
+      is_reactive(above.is_reactive()),
       wormhole(wiring.wormhole),
       mixed_speeds(wiring.flit_times.size() > 1),
       ports_differ(mixed_speeds || wiring.pipelines > 1),
@@ -19,17 +20,20 @@ Partition::Partition(const Network& wiring, const FabricState& shared, Partition
       is_large(shared.channels.size() * sizeof(Channel) > std::size_t{256} << 10U),
       random(seed),
       agenda(wiring.flit_times.front()),
+      alarms(wiring.flit_times.front()),
       packets(most_packets),
       departures(wiring.pipelines) {
     for (NodeId node = 0; node < network.nodes; ++node) {
         if (state.owner[network.switches + node] != number) continue;
         agenda.schedule(EventKind::timer, Time{}, {{network.output_buffers_of(node), 0}});
+        if (is_reactive) alarms.schedule(Time{}, {.node = node});
     }
 }
 
 std::int64_t Partition::run_until(Time end) {
     const std::int64_t before = counts.events;
     while (apply_next_events(*this, end)) {
+        if (alarms.next() == now) ring_alarms(*this);
         if (!stirred_nodes.empty()) serve_nodes(*this);
         if (!requests.empty()) join_queues(*this);
         if (!stirred_switches.empty()) award_open_choices(*this);

@@ -6,27 +6,13 @@
 #include <vector>
 
 #include "sim/fabric/event.hpp"
+#include "sim/fabric/interconnect.hpp"
 #include "sim/fabric/move.hpp"
 #include "sim/fabric/node_stack.hpp"
 #include "sim/kernel/agenda.hpp"
 #include "sim/kernel/foresight.hpp"
 
 namespace weir {
-
-struct NoRoute {
-    Time at{};
-    SwitchId where = 0;
-    NodeId destination = 0;
-    auto operator<=>(const NoRoute&) const = default;
-};
-
-struct FabricCounts {
-    std::int64_t events = 0;
-    std::int64_t injected = 0;
-    std::int64_t delivered = 0;
-    std::int64_t packet_hops = 0;
-    std::int64_t flit_hops = 0;
-};
 
 /// A way on for a packet that is choosing.
 struct Option {
@@ -49,6 +35,7 @@ struct Partition {
     /// Handles every instant before `end`, and returns how many events that was.
     std::int64_t run_until(Time end);
     void receive(const Mail& mail);
+    [[nodiscard]] Time next_event() const { return std::min(agenda.next(), alarms.next()); }
 
     [[nodiscard]] Channel& channel(ChannelId id) const { return state.channels[state.slot(id)]; }
     [[nodiscard]] Gate& gate(ChannelId id) const { return state.gates[state.slot(id)]; }
@@ -104,6 +91,7 @@ struct Partition {
     const LinkTiming* timings;
     PartitionId number;
     bool is_alone;
+    bool is_reactive;
     bool wormhole;
     bool mixed_speeds;
     bool ports_differ;  ///< In speed or in switch latency
@@ -112,6 +100,7 @@ struct Partition {
     Random random;
     Time now{};
     Agenda<EventKind, regular_event_kinds, Event> agenda;
+    Calendar<Alarm> alarms;
     PacketPool packets;
     FabricCounts counts;
     std::optional<NoRoute> no_route;

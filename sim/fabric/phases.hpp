@@ -10,6 +10,7 @@ namespace weir {
 /// events.cpp. Moves the clock to the next instant, and returns false if there is none before `end`.
 bool apply_next_events(Partition& partition, Time end);
 /// node_buffers.cpp
+void ring_alarms(Partition& partition);
 void serve_nodes(Partition& partition);
 /// channel_award.cpp
 void join_queues(Partition& partition);

@@ -62,7 +62,7 @@ FabricState::FabricState(const Network& network, PartitionId parts)
             // A packet reserves all its room at a node as it wins the channel, and spends no credits.
             gates[slot(ChannelId{link, channel})].credits = type.buffer;
             Lane& lane = lanes[slot(LaneId{link, type.lane_of_channel[channel]})];
-            if (type.role == Role::to_node) lane.room = type.buffer;
+            if (type.role == Role::to_node) lane.room = type.input_buffers[type.lane_of_channel[channel]];
             // With one channel there is nothing to choose, so a packet waits for room as its holder. That
             // keeps the allocation delay out of the credit's way back.
             lane.needs_room = type.role == Role::to_node || (!network.wormhole && lane.unheld != 0);

@@ -186,7 +186,9 @@ struct NodeState {
 struct NodeBuffers {
     PacketQueue input;
     Flits output_room = 0;
-    Flits leaving = 0;     ///< The size of the packet that is on its way out
+    Flits leaving = 0;         ///< The size of the packet that is on its way out
+    std::uint32_t pushed = 0;  ///< These two count packets, and wrap
+    std::uint32_t departed = 0;
     bool refused = false;  ///< The front of `input` has been drained, and the layer above left it there
 };
 

@@ -12,15 +12,19 @@ bool is_passing_on(const Channel& channel) {
 
 }  // namespace
 
-Waits::Waits(const Fabric& fabric)
+Waits::Waits(const Fabric& fabric, Blocker blocker)
     : fabric_(fabric),
       state_(fabric.state()),
+      blocker_(std::move(blocker)),
       returning_(state_.gates.size()),
       incoming_bodies_(state_.gates.size()),
       incoming_heads_(state_.gates.size()) {
     for (const Partition& partition : fabric.partitions()) {
         partition.agenda.for_each_pending([&](EventKind kind, Event event) {
             if (kind == EventKind::credit) returning_[state_.slot(event.channel)] += event.value;
+            if (kind == EventKind::input_room)
+                returning_[state_.slot(ChannelId{event.channel.link(),
+                                                 partition.lane_of(event.channel).index()})] += event.value;
             if (kind == EventKind::body) incoming_bodies_[state_.slot(event.channel)] = true;
             if (kind == EventKind::head) incoming_heads_[state_.slot(event.channel)] = true;
         });
@@ -37,9 +41,31 @@ Flits Waits::credits_to_come(ChannelId id) const {
     return state_.gates[state_.slot(id)].credits + returning_[state_.slot(id)];
 }
 
-/// Both `add_` functions return false as soon as they find a way to move.
+const NodeBuffers* Waits::input_buffer(ChannelId id) const {
+    const Network& network = fabric_.network();
+    if (id.link() >= network.links || !state_.outputs[id.link()].to_node ||
+        id.index() >= network.virtual_networks)
+        return nullptr;
+    return &fabric_.receiver_of(id.link()).buffers(network.target[id.link()] - network.switches, id.index());
+}
+
+PacketQueue Waits::packets_in(ChannelId id) const {
+    const NodeBuffers* buffers = input_buffer(id);
+    return buffers != nullptr ? buffers->input : state_.channels[state_.slot(id)].packets;
+}
+
+/// The `add_` functions return false as soon as they find a way to move.
+bool Waits::add_node_wait(ChannelId id) {
+    const NodeBuffers* buffers = input_buffer(id);
+    if (buffers == nullptr || !buffers->refused) return false;
+    const ChannelId on = blocker_(id, fabric_.receiver_of(id.link()).packets[buffers->input.front]);
+    if (on.exists()) waits_.push_back({on, on, ChannelWait::For::answer});
+    return on.exists();
+}
+
 bool Waits::add_waits(ChannelId id) {
     const Channel& channel = state_.channels[state_.slot(id)];
+    if (channel.stage == Stage::empty) return add_node_wait(id);
     const Partition& partition = fabric_.receiver_of(id.link());
     if (channel.stage == Stage::queued) return add_lane(id, channel.awaited_lane(), Choice::committed);
     if (channel.stage == Stage::choosing) {
@@ -76,8 +102,11 @@ bool Waits::add_lane(ChannelId id, LaneId lane, Choice choice) {
             waits_.push_back({holder, wanted, ChannelWait::For::release});
         } else if (type.role != Role::to_node && credits_to_come(wanted) < needed) {
             waits_.push_back({wanted, wanted, ChannelWait::For::room});
+        } else if (const ChannelId input{lane.link(), lane.index()};
+                   type.role == Role::to_node && queue.room + returning_[state_.slot(input)] < needed) {
+            waits_.push_back({input, wanted, ChannelWait::For::room});
         } else {
-            return false;  // Nodes always consume, however slowly
+            return false;
         }
     }
     return true;
@@ -102,6 +131,8 @@ void for_each_wanted_link(const Fabric& fabric, LinkId input, const std::functio
 
 const Packet* Waits::front_packet(ChannelId id) const {
     const Channel& channel = state_.channels[state_.slot(id)];
+    if (const NodeBuffers* buffers = input_buffer(id))
+        return &fabric_.receiver_of(id.link()).packets[buffers->input.front];
     if (channel.head_is_here()) return &fabric_.receiver_of(id.link()).packets[channel.packets.front];
     // Its head is the last to have entered the first channel onward that is not passing it on.
     for (ChannelId next = channel.output; is_passing_on(channel) && !incoming_heads_[state_.slot(next)];) {

@@ -11,9 +11,10 @@ namespace weir {
 /// One way in which the front of a channel could come to move: if the front of `on` moves first.
 struct ChannelWait {
     enum class For : std::uint8_t {
-        room,     ///< `wanted` is full, and `on` is that same channel
+        room,     ///< The buffer beyond `wanted` is full, and `on` is that buffer
         release,  ///< `wanted` is held by the packet at the front of `on`
         turn,     ///< The packet at the front of `on` has the first claim on `wanted`
+        answer,   ///< It is in a node's input buffer, and `on` is the output buffer that its answer needs
         body,     ///< Its own next flit, which is still in `on`
     };
 
@@ -26,7 +27,12 @@ struct ChannelWait {
 /// nothing for this.
 class Waits {
 public:
-    explicit Waits(const Fabric& fabric);
+    /// For a packet that a node has left in an input buffer: the channel whose front must move first, if any.
+    using Blocker = std::function<ChannelId(ChannelId input_buffer, const Packet&)>;
+
+    /// A node's input buffers count as the channels of its link, one for each virtual network.
+    Waits(const Fabric& fabric, Blocker blocker);
+    [[nodiscard]] PacketQueue packets_in(ChannelId id) const;
 
     /// Any one of these would do. Nothing if the channel can move, or something already scheduled may free
     /// it. The list lasts until the next call.
@@ -38,11 +44,14 @@ public:
 
 private:
     bool add_waits(ChannelId id);
+    bool add_node_wait(ChannelId id);
+    [[nodiscard]] const NodeBuffers* input_buffer(ChannelId id) const;
     bool add_lane(ChannelId id, LaneId lane, Choice choice);
     [[nodiscard]] Flits credits_to_come(ChannelId id) const;
 
     const Fabric& fabric_;
     const FabricState& state_;
+    Blocker blocker_;
     std::vector<Flits> returning_;
     std::vector<bool> incoming_bodies_;
     std::vector<bool> incoming_heads_;

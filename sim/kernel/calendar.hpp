@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -14,7 +15,8 @@
 
 namespace weir {
 
-/// Future events, handed out an instant at a time and in no set order within an instant.
+/// Future events, handed out an instant at a time, and within an instant in the order that they were
+/// scheduled.
 ///
 /// Near events are appended to a ring of buckets, and a bucket is sorted only if it holds several instants.
 /// The few that fall in the open bucket or beyond the ring go to a heap. Empty time costs nothing.
@@ -53,21 +55,27 @@ public:
     void take(const Apply& apply, const Foresee& foresee, const ForeseeAgain& foresee_again) {
         const Time now = next_;
         const std::uint32_t offset = offset_of(now);
-        if (const std::uint64_t slot = ticks(now) >> shift_; slot != open_slot_)
-            open(slot, offset, apply, foresee);
+        const bool opens = ticks(now) >> shift_ != open_slot_;
+        if (opens) {
+            open_slot_ = ticks(now) >> shift_;
+            heaped_before_opening_ = heaped_;
+        }
+        take_from_heap(now, heaped_before_opening_, apply);
+        if (opens) open(offset, apply, foresee);
         for (; taken_ < sorted_.size() && sorted_[taken_].offset == offset; ++taken_) {
             if (taken_ + foresight < sorted_.size()) foresee(sorted_[taken_ + foresight].event);
             if (taken_ + foresight / 4 < sorted_.size()) foresee_again(sorted_[taken_ + foresight / 4].event);
             apply(sorted_[taken_].event);
         }
-        while (!heap_.empty() && heap_.front().at == now) {
-            std::ranges::pop_heap(heap_, std::greater{}, &Timed::at);
-            const Event event = heap_.back().event;
-            heap_.pop_back();
-            apply(event);
-        }
+        take_from_heap(now, ~std::uint64_t{0}, apply);
         next_ = taken_ < sorted_.size() ? time_of(open_slot_, sorted_[taken_].offset) : earliest_in_ring();
         if (!heap_.empty()) next_ = std::min(next_, heap_.front().at);
+    }
+
+    template <class Apply>
+    void take(const Apply& apply) {
+        const auto ignore = [](const Event&) {};
+        take(apply, ignore, ignore);
     }
 
     template <class Visit>
@@ -93,7 +101,12 @@ private:
 
     struct Timed {
         Time at;
+        std::uint64_t serial;
         Event event;
+
+        bool operator>(const Timed& other) const {
+            return at != other.at ? at > other.at : serial > other.serial;
+        }
     };
 
     /// Buckets draw on one pool of these, so memory follows the events pending and not each bucket's peak.
@@ -131,8 +144,18 @@ private:
     }
 
     [[gnu::noinline]] void push_to_heap(Time at, Event event) {
-        heap_.push_back({at, event});
-        std::ranges::push_heap(heap_, std::greater{}, &Timed::at);
+        heap_.push_back({at, heaped_++, event});
+        std::push_heap(heap_.begin(), heap_.end(), std::greater{});
+    }
+
+    template <class Apply>
+    void take_from_heap(Time now, std::uint64_t serial_limit, const Apply& apply) {
+        while (!heap_.empty() && heap_.front().at == now && heap_.front().serial < serial_limit) {
+            std::pop_heap(heap_.begin(), heap_.end(), std::greater{});
+            const Event event = heap_.back().event;
+            heap_.pop_back();
+            apply(event);
+        }
     }
 
     [[gnu::noinline]] void extend(std::uint64_t index, std::uint32_t offset) {
@@ -154,11 +177,10 @@ private:
     }
 
     template <class Apply, class Foresee>
-    void open(std::uint64_t slot, std::uint32_t offset, const Apply& apply, const Foresee& foresee) {
-        open_slot_ = slot;
+    void open(std::uint32_t offset, const Apply& apply, const Foresee& foresee) {
         sorted_.clear();
         taken_ = 0;
-        const std::uint64_t index = slot % ring_size;
+        const std::uint64_t index = open_slot_ % ring_size;
         const Bucket bucket = buckets_[index];
         if (bucket.first == nullptr) return;
         buckets_[index] = {};
@@ -206,6 +228,10 @@ private:
     std::vector<Entry> scratch_;
     std::size_t taken_ = 0;
     std::vector<Timed> heap_;
+    std::uint64_t heaped_ = 0;
+    /// What went to the heap before the open bucket was opened lay beyond the ring, and so is older than that
+    /// bucket's events.
+    std::uint64_t heaped_before_opening_ = 0;
 };
 
 }  // namespace weir

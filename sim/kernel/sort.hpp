@@ -8,13 +8,18 @@
 
 namespace weir {
 
-/// Sorts by a member `offset` of at most 16 bits. A comparison sort would cost more than the events do,
-/// because its branches cannot be predicted; two passes of counting have none.
+/// Sorts stably by a member `offset` of at most 16 bits. A comparison sort would cost more than the events
+/// do, because its branches cannot be predicted; two passes of counting have none.
 template <class Entry>
 void sort_by_offset(std::vector<Entry>& entries, std::vector<Entry>& scratch, unsigned offset_bits) {
     constexpr std::size_t few = 12;
     if (entries.size() <= few) {
-        std::ranges::sort(entries, {}, &Entry::offset);
+        for (auto next = entries.begin(); next != entries.end(); ++next) {
+            const Entry entry = *next;
+            auto place = next;
+            for (; place != entries.begin() && place[-1].offset > entry.offset; --place) *place = place[-1];
+            *place = entry;
+        }
         return;
     }
     const unsigned digit_bits = (offset_bits + 1) / 2;

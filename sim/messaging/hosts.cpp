@@ -7,11 +7,14 @@
 
 namespace weir {
 
-Hosts::Hosts(Streams& streams, const Network& network)
+Hosts::Hosts(Streams& streams, Mailroom& mailroom, Pacer& pacer)
     : streams_(streams),
-      network_(network),
-      streams_a_node_(streams.all.size() / network.nodes),
-      tallies_(streams.workloads.size()) {
+      network_(streams.network),
+      pacer_(pacer),
+      is_reactive_(mailroom.is_in_use()),
+      streams_a_node_(streams.all.size() / network_.nodes),
+      tallies_(streams.workloads.size()),
+      office_(mailroom, network_, pacer, tallies_) {
     receipts_.reserve(streams.all.size());
     for (const Stream& stream : streams.all) receipts_.push_back({.workload = stream.workload});
 }
@@ -22,10 +25,27 @@ void Hosts::open_window(Time start, Time end) {
     tallies_.assign(tallies_.size(), {});
 }
 
-void Hosts::fill(NodeId node, Time now, OutputBuffers& buffers) {
-    for (std::uint32_t index = 0; index < streams_.virtual_networks; ++index) {
-        Streams::Group& group = streams_.groups[std::size_t{node} * streams_.virtual_networks + index];
-        fill_buffer(group, index, now, buffers);
+bool Hosts::fill(NodePort& port) {
+    pacer_.is_open(port);
+    if (!office_.has_work(port.node)) {
+        if (!streams_.all.empty()) fill_buffers(port, false);
+        return false;
+    }
+    office_.take_news();
+    for (bool has_news = false;; has_news = true) {
+        fill_buffers(port, true);
+        office_.poll(port);
+        if (!office_.take_news()) return has_news;
+    }
+}
+
+void Hosts::fill_buffers(NodePort& port, bool has_letters) {
+    std::uint8_t& first = streams_.first_network[port.node];
+    for (std::uint32_t count = 0, index = first; count < streams_.virtual_networks; ++count) {
+        const std::uint32_t next = index + 1 == streams_.virtual_networks ? 0 : index + 1;
+        if (has_letters) office_.catch_up(port, index);
+        if (fill_buffer(port, index, has_letters)) first = static_cast<std::uint8_t>(next);
+        index = next;
     }
 }
 
@@ -41,46 +61,63 @@ void Hosts::foresee_fill(NodeId node, Notice notice) const {
     }
 }
 
-void Hosts::foresee_take(const Packet& packet) const { prefetch(receipts_[packet.stream]); }
+void Hosts::foresee_take(const Packet& packet) const {
+    if (!Mailroom::is_letter(packet)) prefetch(receipts_[packet.stream]);
+}
 
-/// Workloads take turns, a packet at a time. A packet that does not fit keeps its turn.
-void Hosts::fill_buffer(Streams::Group& group, std::uint32_t virtual_network, Time now,
-                        OutputBuffers& buffers) {
-    Time wake = never;
-    for (std::uint32_t idle = 0, turn = group.turn; idle < group.count;) {
-        const std::uint32_t index = group.first + turn;
-        Stream& stream = streams_.all[index];
-        turn = turn + 1 == group.count ? 0 : turn + 1;
-        if (stream.message.due > now) {
-            wake = std::min(wake, stream.message.due);
-            ++idle;
-            continue;
-        }
-        const Packet packet = next_packet(index);
-        if (packet.flits > buffers.room(virtual_network)) {
-            group.turn = index - group.first;
-            return;
-        }
-        buffers.push(virtual_network, packet);
-        advance(stream, packet, now);
-        group.turn = turn;
-        idle = 0;
+/// Workloads take turns, a packet at a time. A packet that does not fit keeps its turn. Returns whether any
+/// did fit.
+bool Hosts::fill_buffer(NodePort& port, std::uint32_t virtual_network, bool has_letters) {
+    bool has_pushed = false;
+    if (streams_.all.empty()) {
+        while (office_.push_data(port, virtual_network) == Push::done) has_pushed = true;
+        return has_pushed;
     }
-    if (wake != never && wake != std::exchange(group.wake_at, wake)) buffers.wake_at(wake);
+    Streams::Group& group =
+        streams_.groups[std::size_t{port.node} * streams_.virtual_networks + virtual_network];
+    const std::uint32_t turns = group.count + (has_letters ? 1 : 0);
+    Time wake = never;
+    for (std::uint32_t idle = 0, turn = group.turn < turns ? group.turn : 0; idle < turns;) {
+        const bool is_stream = turn < group.count;
+        const Push push = is_stream ? push_from(port, group.first + turn, virtual_network)
+                                    : office_.push_data(port, virtual_network);
+        if (push == Push::no_room) {
+            group.turn = turn;
+            return has_pushed;
+        }
+        if (push == Push::nothing_due && is_stream)
+            wake = std::min(wake, streams_.all[group.first + turn].ready);
+        turn = turn + 1 == turns ? 0 : turn + 1;
+        idle = push == Push::done ? 0 : idle + 1;
+        if (push == Push::done) group.turn = turn;
+        has_pushed = has_pushed || push == Push::done;
+    }
+    if (wake != never && wake != std::exchange(group.wake_at, wake)) port.wake_at(wake);
+    return has_pushed;
+}
+
+inline Push Hosts::push_from(NodePort& port, std::uint32_t stream_index, std::uint32_t virtual_network) {
+    Stream& stream = streams_.all[stream_index];
+    if (stream.ready > port.now) return Push::nothing_due;
+    const Packet packet = next_packet(stream_index);
+    if (!pacer_.is_open(port) || !port.fits(virtual_network, packet.flits, false)) return Push::no_room;
+    const std::uint32_t ticket = port.push(virtual_network, packet, false);
+    advance(stream, packet, port.now);
+    if (stream.packets_sent == 0) pacer_.message_ended(port, virtual_network, ticket);
+    return Push::done;
 }
 
 Packet Hosts::next_packet(std::uint32_t index) const {
     const Stream& stream = streams_.all[index];
     const PacketFormat& format = streams_.format;
-    const Bytes rest{stream.message.size.count - stream.packets_sent * format.payload.count};
-    const Bytes carried = std::min(rest, format.payload);
+    const Bytes carried = format.carried(stream.message.size, stream.packets_sent);
     return {.created = stream.message.due,
             .destination = stream.message.to,
             .flits = static_cast<Flits>(format.packet_flits(carried)),
             .position = static_cast<std::uint16_t>(stream.packets_sent),
             .stream = index,
             .message = stream.serial,
-            .message_packets = static_cast<std::uint32_t>(format.packets_in(stream.message.size)),
+            .cargo = static_cast<std::uint32_t>(format.packets_in(stream.message.size)),
             .payload = static_cast<std::uint32_t>(carried.count)};
 }
 
@@ -89,42 +126,43 @@ void Hosts::advance(Stream& stream, const Packet& sent, Time now) {
     if (stream.packets_sent++ == 0) {
         ensure(sent.destination < network_.nodes, "a workload sends only to nodes that exist");
         stream.flits_begun +=
-            sent.message_packets == 1 ? sent.flits : streams_.format.message_flits(stream.message.size);
+            sent.cargo == 1 ? sent.flits : streams_.format.message_flits(stream.message.size);
         if (sent.created >= window_start_ && sent.created < window_end_) ++tallies_[stream.workload].begun;
         if (finite) ++finite_.messages_under_way;
     }
-    if (stream.packets_sent < sent.message_packets) return;
+    if (stream.packets_sent < sent.cargo) return;
     stream.packets_sent = 0;
     ++stream.serial;
-    stream.message = stream.source->next(now);
+    streams_.pull(stream, now);
     if (finite && stream.message.due == never) ++finite_.streams_ended;
 }
 
-bool Hosts::take(NodeId node, Time now, const Packet& packet) {
+bool Hosts::take(NodePort& port, const Packet& packet) {
+    if (Mailroom::is_letter(packet)) return office_.take(port, packet);
+    const Time now = port.now;
     Receipts& receipts = receipts_[packet.stream];
     const std::optional<OpenLoop>& demand = streams_.workloads[receipts.workload].open_loop;
-    const bool cold = demand && demand->hot_spot && demand->hot_spot->node != node;
+    const bool cold = demand && demand->hot_spot && demand->hot_spot->node != port.node;
     receipts.flits += packet.flits;
     receipts.payload += packet.payload;
     if (cold) receipts.cold_flits += packet.flits;
     if (!demand) ++finite_.packets_delivered;
 
     Journey journey{packet.created, packet.injected, now, packet.wire, packet.hops};
-    if (packet.message_packets > 1) {
+    if (packet.cargo > 1) {
         const auto found = partials_.try_emplace(std::uint64_t{packet.stream} << 32U | packet.message).first;
         Partial& partial = found->second;
-        // On an idle network the other packets follow the first at the pace of the slowest link.
+
         partial.flits += packet.flits;
         if (packet.injected < partial.journey.injected) {
             partial.journey = journey;
             partial.first_flits = packet.flits;
-            partial.slowest_flit = network_.flit_times[packet.slowest];
+            partial.slowest = packet.slowest;
         }
-        if (++partial.packets < packet.message_packets) return true;
+        if (++partial.packets < packet.cargo) return true;
         journey = partial.journey;
         journey.delivered = now;
-        journey.wire += rounded_time(in_picoseconds(partial.slowest_flit) *
-                                     static_cast<double>(partial.flits - partial.first_flits));
+        journey.wire += network_.time_to_follow(partial.slowest, partial.flits - partial.first_flits);
         partials_.erase(found);
     }
     if (!demand) --finite_.messages_under_way;

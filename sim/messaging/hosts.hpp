@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "sim/fabric/node_stack.hpp"
+#include "sim/messaging/post_office.hpp"
 #include "sim/messaging/streams.hpp"
 #include "sim/messaging/tally.hpp"
 
@@ -17,13 +18,16 @@ struct FiniteWork {
     std::int64_t packets_delivered = 0;
 };
 
-/// The nodes of one partition: they cut messages into packets, put them together again, and keep count.
+/// The nodes of one partition: they cut streams' messages into packets, put them together again, and keep
+/// count. Letters go to the PostOffice.
 class Hosts final : public NodeStack {
 public:
-    Hosts(Streams& streams, const Network& network);
+    Hosts(Streams& streams, Mailroom& mailroom, Pacer& pacer);
 
-    void fill(NodeId node, Time now, OutputBuffers& buffers) override;
-    bool take(NodeId node, Time now, const Packet& packet) override;
+    bool fill(NodePort& port) override;
+    bool take(NodePort& port, const Packet& packet) override;
+    void ring(NodePort& port, const Alarm& alarm) override { office_.ring(port, alarm); }
+    [[nodiscard]] bool is_reactive() const override { return is_reactive_; }
     void foresee_fill(NodeId node, Notice notice) const override;
     void foresee_take(const Packet& packet) const override;
 
@@ -38,23 +42,28 @@ private:
     /// A message of which some packets have arrived.
     struct Partial {
         Journey journey{.injected = never};
-        Time slowest_flit{};
+        std::uint16_t slowest = 0;
         std::int64_t flits = 0;
         Flits first_flits = 0;
         std::uint32_t packets = 0;
     };
 
-    void fill_buffer(Streams::Group& group, std::uint32_t virtual_network, Time now, OutputBuffers& buffers);
+    void fill_buffers(NodePort& port, bool has_letters);
+    bool fill_buffer(NodePort& port, std::uint32_t virtual_network, bool has_letters);
+    Push push_from(NodePort& port, std::uint32_t stream_index, std::uint32_t virtual_network);
     [[nodiscard]] Packet next_packet(std::uint32_t index) const;
     void advance(Stream& stream, const Packet& sent, Time now);
     void record(std::uint32_t workload, Journey journey, bool cold);
 
     Streams& streams_;
     const Network& network_;
+    Pacer& pacer_;
+    bool is_reactive_;
     std::size_t streams_a_node_;
     Time window_start_{};
     Time window_end_ = never;
     std::vector<Tally> tallies_;
+    PostOffice office_;
     std::vector<Receipts> receipts_;
     FiniteWork finite_;
     std::unordered_map<std::uint64_t, Partial> partials_;

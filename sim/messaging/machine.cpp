@@ -8,7 +8,8 @@ namespace weir {
 Machine::Machine(const Network& network, std::span<const NamedWorkload> workloads, Random random,
                  std::uint32_t partitions)
     : streams_(workloads, network),
-      fabric_(network, make_hosts(network, partitions), random),
+      mailroom_(workloads, network),
+      pacer_(network),
       has_finite_work_(
           std::ranges::any_of(workloads, [](const NamedWorkload& one) { return !one.open_loop; })),
       finite_streams_(std::ranges::count_if(streams_.all,
@@ -16,8 +17,22 @@ Machine::Machine(const Network& network, std::span<const NamedWorkload> workload
                                                 return !workloads[stream.workload].open_loop &&
                                                        stream.message.due != never;
                                             })),
-      lull_(rounded_time(
-          4 * (in_picoseconds(network.crossing_time) + in_picoseconds(network.longest_service)))) {}
+      lull_(rounded_time(4 *
+                         (in_picoseconds(network.crossing_time) + in_picoseconds(network.longest_service)))) {
+    const std::vector<NodeStack*> stacks = make_hosts(network, partitions);
+    if (network.is_ideal) {
+        ideal_ = std::make_unique<IdealNetwork>(network, *stacks.front());
+        interconnect_ = ideal_.get();
+    } else {
+        fabric_ = std::make_unique<Fabric>(network, stacks, random);
+        interconnect_ = fabric_.get();
+    }
+}
+
+bool Machine::are_agents_done() const {
+    return std::ranges::all_of(mailroom_.agents,
+                               [](const auto& agent) { return !agent || agent->is_done(); });
+}
 
 std::vector<NodeStack*> Machine::make_hosts(const Network& network, std::uint32_t partitions) {
     const std::uint32_t most =
@@ -26,25 +41,26 @@ std::vector<NodeStack*> Machine::make_hosts(const Network& network, std::uint32_
             : std::min<std::uint32_t>(network.switches, std::numeric_limits<PartitionId>::max());
     std::vector<NodeStack*> stacks;
     while (hosts_.size() < std::clamp(partitions, 1U, most))
-        stacks.push_back(&hosts_.emplace_back(streams_, network));
+        stacks.push_back(&hosts_.emplace_back(streams_, mailroom_, pacer_));
     return stacks;
 }
 
 Machine::Pause Machine::advance(Time until, std::int64_t events) {
     for (std::int64_t handled = 0; handled < events;) {
-        Time step = fabric_.longest_step();
+        Time step = std::max(network().shortest_latency, Time{1});
         if (has_finite_work_) {
             const FiniteWork work = finite_work();
-            // Once the last packet is out, any instant may be the last, and nothing after it may be counted.
+            // Once the streams' last packet is out, any instant may be the last, and nothing after it may be
+            // counted.
             if (work.streams_ended == finite_streams_) step = Time{1};
-            if (work.streams_ended == finite_streams_ && work.messages_under_way == 0) {
-                now_ = fabric_.last_event();
+            if (work.streams_ended == finite_streams_ && work.messages_under_way == 0 && are_agents_done()) {
+                now_ = interconnect_->last_event();
                 return Pause::finished;
             }
         }
-        const Time next = fabric_.next_event();
+        const Time next = interconnect_->next_event();
         if (next == never) {
-            now_ = std::max(fabric_.last_event(), reached_);
+            now_ = std::max(interconnect_->last_event(), reached_);
             return Pause::idle;
         }
         if (handled > 0 && is_lull_until(next)) return Pause::lull;
@@ -53,15 +69,15 @@ Machine::Pause Machine::advance(Time until, std::int64_t events) {
             return Pause::reached;
         }
         now_ = std::min(until, next + step);
-        handled += fabric_.step(now_);
-        if (fabric_.no_route()) return Pause::no_route;
+        handled += interconnect_->step(now_);
+        if (interconnect_->no_route()) return Pause::no_route;
     }
     return Pause::worked;
 }
 
 bool Machine::is_lull_until(Time next) {
     if (next - now_ <= lull_) return false;
-    const FabricCounts counts = fabric_.counts();
+    const FabricCounts counts = interconnect_->counts();
     if (counts.injected == counts.delivered) return false;
     lull_ *= 2;
     return true;

@@ -1,15 +1,17 @@
 #pragma once
 
 #include <deque>
+#include <memory>
 #include <span>
 #include <vector>
 
 #include "sim/fabric/fabric.hpp"
+#include "sim/fabric/ideal.hpp"
 #include "sim/messaging/hosts.hpp"
 
 namespace weir {
 
-/// The fabric with its nodes' workloads on top, and the clock that they share. Where it pauses depends only
+/// The network with its nodes' workloads on top, and the clock that they share. Where it pauses depends only
 /// on simulated time and counts of events, and so is the same however it is partitioned.
 class Machine {
 public:
@@ -26,8 +28,12 @@ public:
     void open_window(Time start, Time end);
 
     [[nodiscard]] Time now() const { return now_; }
-    [[nodiscard]] const Network& network() const { return fabric_.network(); }
-    [[nodiscard]] const Fabric& fabric() const { return fabric_; }
+    [[nodiscard]] const Network& network() const { return streams_.network; }
+    [[nodiscard]] const Interconnect& interconnect() const { return *interconnect_; }
+    /// One of these two is null.
+    [[nodiscard]] const Fabric* fabric() const { return fabric_.get(); }
+    [[nodiscard]] const IdealNetwork* ideal() const { return ideal_.get(); }
+    [[nodiscard]] const Mailroom& mailroom() const { return mailroom_; }
     [[nodiscard]] const Streams& streams() const { return streams_; }
     Streams& streams() { return streams_; }
 
@@ -39,12 +45,17 @@ public:
     [[nodiscard]] std::vector<Receipts> receipts() const;
 
 private:
+    [[nodiscard]] bool are_agents_done() const;
     bool is_lull_until(Time next);
     std::vector<NodeStack*> make_hosts(const Network& network, std::uint32_t partitions);
 
     Streams streams_;
+    Mailroom mailroom_;
+    Pacer pacer_;
     std::deque<Hosts> hosts_;
-    Fabric fabric_;
+    std::unique_ptr<Fabric> fabric_;
+    std::unique_ptr<IdealNetwork> ideal_;
+    Interconnect* interconnect_ = nullptr;
     bool has_finite_work_;
     std::int64_t finite_streams_;
     Time lull_;  ///< Doubles whenever it causes a pause, so those stay few

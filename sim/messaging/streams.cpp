@@ -6,15 +6,18 @@
 
 namespace weir {
 
-Streams::Streams(std::span<const NamedWorkload> all_workloads, const Network& network)
+Streams::Streams(std::span<const NamedWorkload> all_workloads, const Network& wiring)
     : workloads(all_workloads),
+      network(wiring),
       format(network.format),
       virtual_networks(network.virtual_networks),
-      groups(std::size_t{network.nodes} * virtual_networks) {
+      groups(std::size_t{network.nodes} * virtual_networks),
+      first_network(network.nodes) {
     const auto group_of = [&](NodeId node, const NamedWorkload& workload) -> Group& {
-        return groups[std::size_t{node} * virtual_networks + workload.virtual_network];
+        return groups[std::size_t{node} * virtual_networks + workload.networks.front()];
     };
     for (const NamedWorkload& workload : workloads) {
+        if (workload.model->has_agent()) continue;
         for (const NodeId node : workload.model->senders()) ++group_of(node, workload).count;
     }
     std::uint32_t total = 0;
@@ -24,14 +27,14 @@ Streams::Streams(std::span<const NamedWorkload> all_workloads, const Network& ne
     }
     all.resize(total);
     for (std::uint32_t index = 0; index < workloads.size(); ++index) {
+        if (workloads[index].model->has_agent()) continue;
         for (const NodeId node : workloads[index].model->senders()) {
             Group& group = group_of(node, workloads[index]);
             Stream& stream = all[group.first + group.count++];
-            stream.flit_time = network.type(network.link_from(node)).flit_time;
-            stream.source = workloads[index].model->source(node, stream.flit_time);
-            stream.message = stream.source->next(Time{});
             stream.workload = index;
             stream.node = node;
+            stream.source = workloads[index].model->source(node, flit_time(stream));
+            pull(stream, Time{});
         }
     }
 }
@@ -42,7 +45,7 @@ double Streams::offered_flits(const Stream& stream, Time now) const {
     if (!demand) return begun;
     const auto flits_since = [&](Time from) {
         const Time active = std::max(std::min(now, demand->stop) - from, Time{});
-        return demand->load * in_picoseconds(active) / in_picoseconds(stream.flit_time);
+        return demand->load * in_picoseconds(active) / in_picoseconds(flit_time(stream));
     };
     if (demand->backlogged) return flits_since(demand->start);
     if (stream.message.due >= now) return begun;

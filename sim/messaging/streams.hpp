@@ -17,14 +17,15 @@ struct NamedWorkload {
     std::string name;
     std::unique_ptr<Workload> model;
     std::optional<OpenLoop> open_loop;
-    std::uint32_t virtual_network = 0;
+    std::vector<std::uint32_t> networks;  ///< The virtual network of each of its classes
 };
 
 /// One workload's messages from one node. It belongs to that node.
 struct alignas(64) Stream {
     std::unique_ptr<Source> source;
     Message message;  ///< The one being sent, or the next
-    Time flit_time{};
+    Time ready{};     ///< When that is due and its send overhead is paid
+
     std::int64_t flits_begun = 0;
     std::uint32_t packets_sent = 0;  ///< Of `message`
     std::uint32_t serial = 0;
@@ -40,7 +41,18 @@ struct Backlog {
 
 /// Every stream, ordered by node and then virtual network.
 struct Streams {
-    Streams(std::span<const NamedWorkload> all_workloads, const Network& network);
+    Streams(std::span<const NamedWorkload> all_workloads, const Network& wiring);
+
+    [[nodiscard]] Time flit_time(const Stream& stream) const {
+        return network.type(network.link_from(stream.node)).flit_time;
+    }
+    /// Takes the stream's next message from its source.
+    void pull(Stream& stream, Time now) const {
+        stream.message = stream.source->next(now);
+        const Time overhead = network.costs(stream.node).send_overhead;
+        const bool pays = overhead > Time{} && stream.message.due != never;
+        stream.ready = pays ? std::max(stream.message.due, stream.ready) + overhead : stream.message.due;
+    }
 
     /// The flits that an open-loop stream has offered before `now`. A source that lags has not made its later
     /// messages yet, so they are reckoned from its load.
@@ -48,7 +60,7 @@ struct Streams {
     /// Makes and discards the messages due in [from, until), so it is only for after the run.
     Backlog use_up(Stream& stream, Time from, Time until) const;
 
-    /// The streams that feed one output buffer, and whose turn is next.
+    /// The streams that feed one output buffer, and whose turn is next. Letters take the turn after the last.
     struct Group {
         std::uint32_t first = 0;
         std::uint32_t count = 0;
@@ -57,10 +69,14 @@ struct Streams {
     };
 
     std::span<const NamedWorkload> workloads;
+    const Network& network;
     PacketFormat format;
     std::uint32_t virtual_networks;
     std::vector<Stream> all;
     std::vector<Group> groups;
+    /// By node, the virtual network that is first in turn. That matters where all of them wait for one link
+    /// or one gap.
+    std::vector<std::uint8_t> first_network;
 };
 
 }  // namespace weir

@@ -3,17 +3,9 @@
 #include <cstdint>
 
 #include "sim/kernel/histogram.hpp"
+#include "weir/agent.hpp"
 
 namespace weir {
-
-/// A delivered message's times.
-struct Journey {
-    Time created{};
-    Time injected{};
-    Time delivered{};
-    Time wire{};
-    std::uint32_t hops = 0;
-};
 
 struct JourneySums {
     void add(const Journey& journey) {

@@ -40,6 +40,16 @@ Json json_of(const Deadlock& deadlock) {
             {"advice", deadlock.advice}};
 }
 
+Json json_of(const Spread& spread) {
+    return {{"mean", spread.mean}, {"min", spread.min}, {"max", spread.max}};
+}
+
+Json json_of(const RankResults& ranks) {
+    return {{"compute", json_of(ranks.compute)},
+            {"overhead", json_of(ranks.overhead)},
+            {"waiting", json_of(ranks.waiting)}};
+}
+
 Json json_of(const LatencySplit& split);
 Json json_of(const HotSpotResults& hot);
 
@@ -77,7 +87,18 @@ Json json_of(const WorkloadResults& workload) {
             {"latency_split_ns", json_of(workload.split)},
             {"hops", json_of(workload.hops)},
             {"finish_ns", json_of(workload.finish)},
-            {"hot_spot", json_of(workload.hot_spot)}};
+            {"hot_spot", json_of(workload.hot_spot)},
+            {"unexpected_peak_messages", workload.unexpected_peak_messages},
+            {"unexpected_peak_bytes", workload.unexpected_peak.count},
+            {"unreceived", workload.unreceived},
+            {"nacks", workload.nacks},
+            {"retransmissions", workload.retransmissions},
+            {"credit_stalls", workload.credit_stalls},
+            {"ranks", workload.ranks ? Json(workload.ranks->ranks.size()) : Json{}},
+            {"rank_time_ns", json_of(workload.ranks)},
+            {"work_ns", workload.ranks ? Json(workload.ranks->work_ns) : Json{}},
+            {"span_ns", workload.ranks ? json_of(workload.ranks->span) : Json{}},
+            {"parallelism", workload.ranks ? json_of(workload.ranks->parallelism()) : Json{}}};
 }
 
 Json congestion_json(const std::optional<CongestionTree>& found) {
@@ -101,6 +122,8 @@ std::string_view name_of(Outcome outcome) {
     switch (outcome) {
         case Outcome::deadlock:
             return "deadlock";
+        case Outcome::livelock:
+            return "livelock";
         case Outcome::unroutable:
             return "unroutable";
         case Outcome::time_limit:
@@ -142,7 +165,8 @@ Json json_of(const Results& results) {
          {{"total_bytes", buffers.total.count},
           {"port_bytes", buffers.port.count},
           {"headroom_bytes", buffers.headroom.count},
-          {"peak_bytes", buffers.peak.count}}},
+          {"peak_bytes", buffers.peak.count},
+          {"node_bytes", buffers.node.count}}},
         {"bottleneck", json_of(results.bottleneck)},
         {"congestion", congestion_json(results.congestion)},
         {"deadlock", json_of(results.deadlock)},

@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "weir/fit.hpp"
 #include "weir/results.hpp"
 #include "weir/setting.hpp"
 
@@ -15,6 +16,7 @@ using Json = nlohmann::ordered_json;
 Json json_heading();
 /// All but the scenario.
 Json json_of(const Results& results);
+Json json_of(const Fit& fit);
 Json json_of(const Setting& setting);
 std::string text_of(const Json& json, int indent = 2);
 

@@ -62,6 +62,7 @@ void add_forms(const Parameter& parameter, Json& forms) {
             forms.push_back(typed("boolean"));
             break;
         case Type::text:
+        case Type::variable:
         case Type::path:
         case Type::expression:
             forms.push_back(typed(Json::array({"string", "number"})));
@@ -84,6 +85,9 @@ void add_forms(const Parameter& parameter, Json& forms) {
         case Type::model:
             add_models(parameter, forms);
             break;
+        case Type::same_again:
+            forms.push_back(typed("array"));
+            break;
         case Type::anything:
             forms.push_back(true);
             break;
@@ -97,6 +101,7 @@ Json schema_of(const Parameter& parameter) {
     Json forms = Json::array({{{"$ref", "#/definitions/param"}}});
     if (!parameter.words.empty()) forms.push_back({{"enum", parameter.words}});
     add_forms(parameter, forms);
+    if (parameter.type == Type::record && !parameter.words.empty()) forms.push_back(typed("boolean"));
     if (parameter.type <= Type::list && !parameter.fields.empty()) {
         forms.push_back({{"type", "array"}, {"items", schema_of(parameter.fields.front())}});
     }

@@ -20,7 +20,7 @@ bool falls_short(const WorkloadResults& workload) {
 }
 
 std::string verdict(const Results& results) {
-    if (results.deadlock) {
+    if (results.deadlock && results.outcome == Outcome::deadlock) {
         return fmt::format("{} deadlock, found at {}. {}", results.deadlock->kind, spoken(results.time),
                            results.reason);
     }
@@ -46,18 +46,22 @@ std::string verdict(const Results& results) {
 
 std::string cycle_rows(const Deadlock& deadlock) {
     constexpr std::size_t most_shown = 24;
+    const std::string_view label = deadlock.is_closed ? "Cycle" : "Waits";
+    const bool is_of_ranks = deadlock.kind == "program" || deadlock.kind == "protocol";
     std::string rows;
     for (std::size_t step = 0; step < deadlock.cycle.size(); ++step) {
         if (step < most_shown - 1 || step + 1 == deadlock.cycle.size()) {
-            rows += row(fmt::format("{:<9}{:>3}.", step == 0 ? "Cycle" : "", step + 1),
+            rows += row(fmt::format("{:<9}{:>3}.", step == 0 ? label : "", step + 1),
                         deadlock.cycle[step].sentence);
         } else if (step == most_shown - 1) {
             rows += row(
                 "", fmt::format("... {} more, which --json lists ...", deadlock.cycle.size() - most_shown));
         }
     }
-    rows += row("", fmt::format("That is back at 1. Stuck behind the cycle: {}.",
-                                counted(deadlock.blocked, "more buffer")));
+    rows +=
+        row("", fmt::format("{}: {}.",
+                            deadlock.is_closed ? "That is back at 1. Stuck behind the cycle" : "Also stuck",
+                            counted(deadlock.blocked, is_of_ranks ? "more rank" : "more buffer")));
     return rows + row("Cure", deadlock.advice);
 }
 
@@ -74,11 +78,13 @@ std::string latency_rows(const WorkloadResults& workload) {
                          : row("  latency", "has no bound, because the wait at the sources keeps growing") +
                                row("  in network", spread(*workload.network_latency));
     const LatencySplit& split = *workload.split;
+    const double hops = workload.hops.value_or(0);
+    const std::string switches =
+        hops == 0 ? "" : fmt::format(" through {:.3g} {}", hops, hops == 1 ? "switch" : "switches");
     return rows + row("  of which",
-                      fmt::format("{}{} queueing, {} on the wire through {:.3g} {}",
+                      fmt::format("{}{} queueing, {} on the wire{}",
                                   split.source_wait ? spoken_ns(*split.source_wait) + " at the source, " : "",
-                                  spoken_ns(split.queueing), spoken_ns(split.wire), workload.hops.value_or(0),
-                                  workload.hops == 1 ? "switch" : "switches"));
+                                  spoken_ns(split.queueing), spoken_ns(split.wire), switches));
 }
 
 std::string hot_spot_rows(const HotSpotResults& hot, double accepted) {
@@ -99,9 +105,45 @@ std::string hot_spot_rows(const HotSpotResults& hot, double accepted) {
                    spoken_ns(*hot.cold_wire_ns)));
 }
 
+std::string rank_rows(const WorkloadResults& workload, const RankResults& ranks) {
+    std::string rows =
+        row("  each rank", fmt::format("computes for {}, pays {} of overhead and waits for {} (at most {})",
+                                       spoken_ns(ranks.compute.mean), spoken_ns(ranks.overhead.mean),
+                                       spoken_ns(ranks.waiting.mean), spoken_ns(ranks.waiting.max)));
+    if (const std::optional<double> parallelism = ranks.parallelism();
+        parallelism && ranks.span && ranks.work_ns > 0) {
+        rows += row("  work", fmt::format("{}, with a span of {}: parallelism {:.4g}",
+                                          spoken_ns(ranks.work_ns), spoken(*ranks.span), *parallelism));
+    }
+    if (workload.unexpected_peak_messages == 0) return rows;
+    return rows + row("  unexpected", fmt::format("one node held up to {} and {}",
+                                                  counted(workload.unexpected_peak_messages, "message"),
+                                                  spoken(workload.unexpected_peak)));
+}
+
+std::string protocol_row(const WorkloadResults& workload) {
+    std::vector<std::string> counts;
+    for (const auto& [count, noun] : {std::pair{workload.credit_stalls, "credit stall"},
+                                      {workload.nacks, "NACK"},
+                                      {workload.retransmissions, "retransmission"},
+                                      {workload.unreceived, "unreceived message"}}) {
+        if (count > 0) counts.push_back(counted(count, noun));
+    }
+    return counts.empty() ? "" : row("  protocol", fmt::to_string(fmt::join(counts, ", ")));
+}
+
+/// What keeping clear of fetch deadlock costs, by whichever cure.
+std::string cost_row(const WorkloadResults& workload, const Results& results) {
+    return row("  cost", fmt::format("{}, {} of buffers at each node and {} in the switches; {}",
+                                     counted(results.virtual_networks, "virtual network"),
+                                     spoken(results.buffers.node), spoken(results.buffers.total),
+                                     counted(workload.retransmissions, "retried request")));
+}
+
 std::string workload_rows(const WorkloadResults& workload) {
     std::string heading = fmt::format("{}: {} from {}", workload.name, counted(workload.messages, "message"),
-                                      counted(workload.senders, "sender"));
+                                      workload.ranks ? counted(std::ssize(workload.ranks->ranks), "rank")
+                                                     : counted(workload.senders, "sender"));
     if (workload.finish) heading += ", done at " + spoken(*workload.finish);
     if (workload.unfinished > 0)
         heading += fmt::format(", {} unfinished", grouped(workload.unfinished.value_or(0)));
@@ -122,20 +164,43 @@ std::string workload_rows(const WorkloadResults& workload) {
             senders += fmt::format("; falling behind: {}", grouped(workload.saturated_senders));
         rows += row("  senders", senders);
     }
-    return rows + latency_rows(workload);
+    rows += latency_rows(workload);
+    if (workload.ranks) rows += rank_rows(workload, *workload.ranks) + protocol_row(workload);
+    return rows;
+}
+
+std::string design_rows(const Setting& settings, const Results& results) {
+    const bool has_ranks = std::ranges::any_of(
+        results.workloads, [](const WorkloadResults& one) { return one.ranks.has_value(); });
+    const std::string protocol = has_ranks ? row("Protocol", settings["protocol"].kind()) : "";
+    if (results.switches == 0)
+        return row("Network", counted(results.nodes, "node") + " on an ideal network") + protocol;
+    return row("Network", fmt::format("{} on a {} of {}", counted(results.nodes, "node"),
+                                      settings["topology"].kind(), counted(results.switches, "switch"))) +
+           row("Design",
+               fmt::format("{} routing, {}, {} on each link", settings["routing"].kind(),
+                           settings["switch"]["switching"].text,
+                           counted(std::int64_t{results.virtual_channels} * results.virtual_networks,
+                                   "virtual channel"))) +
+           protocol;
 }
 
 std::string network_rows(const Results& results) {
     const LinkUse& busiest = results.bottleneck;
-    return row("Busiest link", fmt::format("{} to {}, {} busy", busiest.from.name(), busiest.to.name(),
-                                           percent(busiest.utilization()))) +
-           row("Buffers",
-               fmt::format("{} a port, {} in all; the fullest port held {}", spoken(results.buffers.port),
-                           spoken(results.buffers.total), spoken(results.buffers.peak))) +
-           row("Window",
-               fmt::format("{} to {} of {} simulated; {} in {:.2f} s", spoken(results.window_start),
-                           spoken(results.window_end), spoken(results.time),
-                           counted(results.performance.flit_hops, "flit-hop"), results.performance.wall_s));
+    const bool is_ideal = results.switches == 0;
+    std::string rows = row("Busiest link", fmt::format("{} to {}, {} busy", busiest.from.name(),
+                                                       busiest.to.name(), percent(busiest.utilization())));
+    if (!is_ideal) {
+        rows += row("Buffers", fmt::format("{} a port, {} in all; the fullest port held {}",
+                                           spoken(results.buffers.port), spoken(results.buffers.total),
+                                           spoken(results.buffers.peak)));
+    }
+    return rows +
+           row("Window", fmt::format("{} to {} of {} simulated; {} in {:.2f} s", spoken(results.window_start),
+                                     spoken(results.window_end), spoken(results.time),
+                                     is_ideal ? counted(results.packets.delivered, "packet")
+                                              : counted(results.performance.flit_hops, "flit-hop"),
+                                     results.performance.wall_s));
 }
 
 }  // namespace
@@ -150,19 +215,16 @@ std::string summary(const Scenario& scenario, const Results& results) {
     const Setting& settings = scenario.settings();
     std::string text;
     if (const Setting* title = settings.find("title")) text += labelled("", 0, title->text) + "\n";
-    text += row("Network", fmt::format("{} on a {} of {}", counted(results.nodes, "node"),
-                                       settings["topology"].kind(), counted(results.switches, "switch")));
-    text +=
-        row("Design", fmt::format("{} routing, {}, {} on each link", settings["routing"].kind(),
-                                  settings["switch"]["switching"].text,
-                                  counted(std::int64_t{results.virtual_channels} * results.virtual_networks,
-                                          "virtual channel")));
+    text += design_rows(settings, results);
     text += row("Verdict", verdict(results));
     const bool is_held_back = std::ranges::any_of(
         results.workloads, [](const WorkloadResults& one) { return one.finite || one.saturated; });
     if (!results.cause.empty()) text += row(is_held_back ? "Cause" : "Congestion", results.cause);
     if (results.deadlock) text += cycle_rows(*results.deadlock);
-    for (const WorkloadResults& workload : results.workloads) text.append("\n") += workload_rows(workload);
+    for (const WorkloadResults& workload : results.workloads) {
+        text.append("\n") += workload_rows(workload);
+        if (workload.serves_requests && results.switches > 0) text += cost_row(workload, results);
+    }
     return text.append("\n") + network_rows(results);
 }
 

@@ -3,10 +3,12 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "sim/fabric/state.hpp"
 #include "sim/kernel/memory.hpp"
 #include "sim/kernel/wording.hpp"
+#include "sim/scenario/keys.hpp"
 #include "weir/limits.hpp"
 #include "weir/registry.hpp"
 
@@ -34,8 +36,8 @@ PacketFormat packet_format(const Setting& packet) {
 /// allocated.
 class MemoryBudget {
 public:
-    MemoryBudget(const Setting& scenario, const Topology& topology, std::uint32_t networks)
-        : scenario_(scenario), topology_(topology), networks_(networks) {
+    MemoryBudget(const Setting& scenario, const Topology& topology)
+        : scenario_(scenario), topology_(topology) {
         count_channels(scenario.find("switch"));
         if (const Setting* overrides = scenario.find("overrides")) {
             for (const Setting& change : overrides->items) count_channels(change.find("switch"));
@@ -48,9 +50,15 @@ public:
         check(scenario_["topology"]);
     }
 
-    void add_streams(const Setting& workload, std::size_t streams) {
-        streams_ += static_cast<double>(streams);
-        check(workload);
+    void add_networks(std::uint32_t networks) {
+        networks_ = networks;
+        check(scenario_["topology"]);
+    }
+
+    void add_workload(const Setting& setting, const Workload& workload) {
+        // A rank with a message under way takes about as much as two streams.
+        streams_ += static_cast<double>(std::max(std::ssize(workload.senders()), 2 * workload.ranks()));
+        check(setting);
     }
 
 private:
@@ -62,7 +70,7 @@ private:
     void check(const Setting& blamed) const {
         constexpr double bytes_a_stream = 360;
         constexpr double bytes_a_node = 200;
-        const double inputs = topology_.links() + topology_.nodes();
+        const double inputs = topology_.is_ideal() ? 0 : topology_.links() + topology_.nodes();
         const double needed = FabricState::bytes_needed(inputs, networks_ * std::max(channels_, classes_),
                                                         networks_ * classes_) +
                               streams_ * bytes_a_stream + topology_.nodes() * bytes_a_node;
@@ -77,7 +85,7 @@ private:
 
     const Setting& scenario_;
     const Topology& topology_;
-    std::uint32_t networks_;
+    std::uint32_t networks_ = 1;
     std::uint32_t channels_ = 1;
     std::uint32_t classes_ = 1;
     double streams_ = 0;
@@ -85,16 +93,49 @@ private:
 };
 
 Bytes largest_packet(const std::vector<NamedWorkload>& workloads, const PacketFormat& format,
-                     const Setting& packet) {
+                     const Setting* packet) {
     Bytes message;
     for (const NamedWorkload& workload : workloads)
         message = std::max(message, workload.model->largest_message());
     const std::int64_t flits = format.packet_flits(std::min(message, format.payload));
-    if (flits > limits::packet_flits) {
-        packet.fail(
+    if (flits > limits::packet_flits && packet != nullptr) {
+        packet->fail(
             fmt::format("a packet would be {} flits, and the limit is {}", flits, limits::packet_flits));
     }
     return {flits * format.flit.count};
+}
+
+std::vector<std::int64_t> reserved_flits(const std::vector<NamedWorkload>& workloads,
+                                         std::uint32_t networks) {
+    std::vector<std::int64_t> flits(networks);
+    for (const NamedWorkload& workload : workloads) {
+        for (std::size_t index = 0; index < workload.networks.size(); ++index) {
+            flits[workload.networks[index]] += workload.model->reserved_flits(index);
+        }
+    }
+    return flits;
+}
+
+/// A flit is a byte, and a message is cut only where a packet's count of bytes would not hold it.
+constexpr PacketFormat ideal_format{.flit = {1}, .payload = {std::int64_t{1} << 31}, .header = {0}};
+
+/// They are no error, so that changing the topology alone compares a fabric with the ideal.
+void warn_of_idle_keys(Design& design, const Setting& settings) {
+    std::vector<std::string> idle;
+    const Parameter keys = scenario_keys();
+    for (const std::string_view section : {"switch", "packet"}) {
+        for (const Parameter& key : std::ranges::find(keys.fields, section, &Parameter::name)->fields) {
+            const Setting& value = settings[section][key.name];
+            const std::string text = key.type == Type::model ? value.kind() : value.text;
+            if (text != key.fallback && key.name != "flit") idle.push_back(value.path);
+        }
+    }
+    if (settings["flow_control"].find("delay") != nullptr && settings["flow_control"]["delay"].number() > 0) {
+        idle.emplace_back("flow_control.delay");
+    }
+    if (!settings["node"]["output_buffer"].is("auto")) idle.emplace_back("node.output_buffer");
+    if (!idle.empty())
+        design.warnings.push_back(fmt::format("an ideal network has no use for {}.", fmt::join(idle, ", ")));
 }
 
 void warn_of_folded_classes(Design& design, const Setting& routing) {
@@ -114,12 +155,19 @@ Design::Design(const Scenario& scenario)
     : random(scenario.settings()["run"]["seed"].integer<std::uint64_t>()),
       topology(make_model<Topology>(scenario.settings()["topology"])) {
     const Setting& settings = scenario.settings();
-    const PacketFormat format = packet_format(settings["packet"]);
+    PacketFormat format = packet_format(settings["packet"]);
     // Until the workloads are known, and so in their sizes, a packet is one full payload.
     units = {format.flit, format.payload, flit_time_at(settings["link"]["bandwidth"], format.flit)};
 
-    const VirtualNetworks networks{settings};
-    MemoryBudget budget{settings, *topology, networks.count};
+    if (topology->is_ideal()) {
+        format = ideal_format;
+        warn_of_idle_keys(*this, settings);
+    }
+    if (settings["workloads"].items.size() > limits::workloads) {
+        settings["workloads"].fail(fmt::format("the limit is {} workloads", limits::workloads));
+    }
+
+    MemoryBudget budget{settings, *topology};
     routing = make_model<Routing>(settings["routing"], {*topology});
     budget.add_classes(routing->classes());
 
@@ -129,17 +177,20 @@ Design::Design(const Scenario& scenario)
                 "a workload's name cannot be empty or hold a dot, because results are named by dotted paths");
         }
         auto model = make_model<Workload>(
-            setting, {*topology, units, format, random.stream("workload").stream(setting.key)});
-        budget.add_streams(setting, model->senders().size());
+            setting,
+            {*topology, units, format, random.stream("workload").stream(setting.key), settings["protocol"]});
+        budget.add_workload(setting, *model);
         const std::optional<OpenLoop> open_loop = model->open_loop();
-        workloads.push_back(
-            {setting.key, std::move(model), open_loop, networks.of_workload[workloads.size()]});
+        workloads.push_back({setting.key, std::move(model), open_loop, {}});
     }
-    units.packet = largest_packet(workloads, format, settings["packet"]);
+    const std::uint32_t networks = assign_virtual_networks(settings, workloads);
+    budget.add_networks(networks);
+    units.packet = largest_packet(workloads, format, topology->is_ideal() ? nullptr : &settings["packet"]);
 
     const auto flow_control = make_model<FlowControl>(settings["flow_control"], units);
-    network = std::make_unique<Network>(
-        settings, NetworkPlan{*topology, *routing, *flow_control, units, format, networks.count});
+    network =
+        std::make_unique<Network>(settings, NetworkPlan{*topology, *routing, *flow_control, units, format,
+                                                        networks, reserved_flits(workloads, networks)});
     warn_of_folded_classes(*this, settings["routing"]);
 }
 

@@ -22,12 +22,7 @@ struct Design {
     std::vector<std::string> warnings;
 };
 
-/// Gives each workload its virtual network.
-struct VirtualNetworks {
-    explicit VirtualNetworks(const Setting& scenario);
-
-    std::uint32_t count = 1;
-    std::vector<std::uint32_t> of_workload;
-};
+/// Gives each class of each workload its virtual network, and returns how many there are.
+std::uint32_t assign_virtual_networks(const Setting& scenario, std::vector<NamedWorkload>& workloads);
 
 }  // namespace weir

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "sim/analysis/deadlock.hpp"
+#include "sim/analysis/stall.hpp"
 #include "sim/kernel/wording.hpp"
 
 namespace weir {
@@ -26,9 +27,9 @@ bool Driver::run_to(Time time, const std::function<void()>& on_pause) {
     while (!ending_) {
         const Machine::Pause pause =
             machine_.advance(until, std::clamp(events_ / 4, fewest_events, most_events));
-        const FabricCounts counts = machine_.fabric().counts();
+        const FabricCounts counts = machine_.interconnect().counts();
         events_ = counts.events;
-        if (options_.audit) audit(machine_.fabric());
+        if (options_.audit && machine_.fabric() != nullptr) audit(*machine_.fabric());
         if (ends_at(pause, time)) break;
         progress_.now = machine_.now();
         progress_.packets_delivered = counts.delivered;
@@ -41,21 +42,22 @@ bool Driver::run_to(Time time, const std::function<void()>& on_pause) {
 
 bool Driver::ends_at(Machine::Pause pause, Time time) {
     if (pause == Machine::Pause::finished) return end(Outcome::completed, "Every finite workload is done.");
-    if (const std::optional<NoRoute>& no_route = machine_.fabric().no_route()) {
+    if (const std::optional<NoRoute> no_route = machine_.interconnect().no_route()) {
         return end(Outcome::unroutable, fmt::format("The routing finds no way from switch {} to node {}.",
                                                     no_route->where, no_route->destination));
     }
     if (pause == Machine::Pause::lull) return is_deadlocked();
     if (pause == Machine::Pause::worked) {
         // A look costs about an event for each channel, so looks stay a small part of the run.
-        const std::int64_t between_looks =
-            std::max(64 * std::ssize(machine_.fabric().state().channels), events_ / 8);
-        return (events_ - events_at_last_look_ >= between_looks && is_deadlocked()) || is_starved();
+        const std::int64_t between_looks = std::max(
+            std::int64_t{64} * machine_.network().links * machine_.network().most_channels, events_ / 8);
+        return (events_ - events_at_last_look_ >= between_looks && is_deadlocked()) || is_stalled(false) ||
+               is_starved();
     }
     const Time limit = std::min(limit_, end_of_time);
     if ((pause == Machine::Pause::idle || time > limit) && is_deadlocked()) return true;
     ensure(pause != Machine::Pause::idle ||
-               (!machine_.has_finite_work() && machine_.fabric().packets_in_flight() == 0),
+               (!machine_.has_finite_work() && machine_.interconnect().packets_in_flight() == 0),
            "a run with work left has something scheduled, or a deadlock");
     machine_.skip_to(std::min(time, limit));
     if (time <= limit) return false;
@@ -68,11 +70,17 @@ bool Driver::ends_at(Machine::Pause pause, Time time) {
 bool Driver::is_deadlocked() {
     events_at_last_look_ = events_;
     std::optional<Deadlock> deadlock = find_deadlock(machine_);
-    if (!deadlock) return false;
+    if (!deadlock) return is_stalled(true);
     std::string reason = fmt::format("{} wait for each other in a cycle, and can never move again.",
                                      counted(std::ssize(deadlock->cycle), "buffer"));
     ending_ = {Outcome::deadlock, std::move(reason), std::move(deadlock)};
     return true;
+}
+
+bool Driver::is_stalled(bool looks_into_buffers) {
+    std::optional<Stall> stall = find_stall(machine_, looks_into_buffers);
+    if (stall) ending_ = {stall->outcome, std::move(stall->reason), std::move(stall->deadlock)};
+    return stall.has_value();
 }
 
 /// Endless traffic can keep a finite workload out for good, as under the priority arbiter. That is no
@@ -81,18 +89,22 @@ bool Driver::is_starved() {
     constexpr std::int64_t events_of_patience = 100'000'000;
     constexpr double crossings_of_patience = 10'000;
     if (!machine_.has_finite_work() || limit_ != never) return false;
-    const FiniteWork work = machine_.finite_work();
+    FiniteWork work = machine_.finite_work();
+    work.packets_delivered += machine_.mailroom().packets_taken;
+    work.messages_under_way += machine_.mailroom().letters.live();
     const Streams& streams = machine_.streams();
     const auto is_due = [&](const Stream& stream) {
-        return !streams.workloads[stream.workload].open_loop && stream.message.due <= machine_.now();
+        return !streams.workloads[stream.workload].open_loop && stream.ready <= machine_.now();
     };
     if (work.packets_delivered != last_headway_.packets ||
         (work.messages_under_way == 0 && std::ranges::none_of(streams.all, is_due))) {
         last_headway_ = {work.packets_delivered, events_, machine_.now()};
     }
+    // A letter may wait for as long as a rank cares to compute, or a server to serve.
+    const bool waits_for_agent = machine_.mailroom().refusals > 0;
     const Time stalled = machine_.now() - last_headway_.time;
     const Network& network = machine_.network();
-    if (events_ - last_headway_.events < events_of_patience ||
+    if (events_ - last_headway_.events < events_of_patience || waits_for_agent ||
         in_picoseconds(stalled) <
             crossings_of_patience * in_picoseconds(network.crossing_time + network.longest_service)) {
         return false;

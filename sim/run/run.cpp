@@ -87,7 +87,7 @@ private:
         driver_.begin_phase("running");
         run_window_to(never, [&] {
             if (has_open_loop) window_->note_progress();
-            const std::int64_t events = machine_.fabric().counts().events;
+            const std::int64_t events = machine_.interconnect().counts().events;
             const std::int64_t between_looks =
                 std::min(std::int64_t{64} * design_.network->links, events / 4);
             if (events - events_at_look < between_looks) return;
@@ -137,22 +137,31 @@ private:
 
     void add_totals() {
         const Network& network = *design_.network;
-        const FabricCounts counts = machine_.fabric().counts();
+        const FabricCounts counts = machine_.interconnect().counts();
         results_.nodes = network.nodes;
-        results_.switches = network.switches;
+        results_.switches = network.is_ideal ? 0 : network.switches;
         results_.virtual_networks = network.virtual_networks;
         results_.virtual_channels = network.most_channels / network.virtual_networks;
         results_.cycle = design_.units.cycle;
         results_.time = machine_.now();
         results_.packets = {.injected = counts.injected,
                             .delivered = counts.delivered,
-                            .in_flight = machine_.fabric().packets_in_flight()};
+                            .in_flight = machine_.interconnect().packets_in_flight()};
         ensure(counts.injected == counts.delivered + results_.packets.in_flight, "packets are conserved");
         results_.performance.packet_hops = counts.packet_hops;
         results_.performance.flit_hops = counts.flit_hops;
     }
 
     void warn_of_gaps(const WorkloadResults& workload) {
+        if (results_.outcome == Outcome::completed && workload.unreceived > 0) {
+            warn(fmt::format("nobody received {} of {}.", counted(workload.unreceived, "message"),
+                             workload.name));
+        }
+        const NodeCosts& costs = design_.network->costs(0);
+        if (workload.serves_requests && costs.send_overhead + costs.receive_overhead > Time{}) {
+            warn(fmt::format("{} pays no send or receive overhead. Its service_time stands for them.",
+                             workload.name));
+        }
         if (results_.outcome != Outcome::completed || workload.finite) return;
         if (workload.messages == 0) {
             warn(fmt::format("no message of {} arrived in the window, from {} to {}.", workload.name,

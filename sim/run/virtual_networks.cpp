@@ -29,33 +29,33 @@ NetworkOfClass as_listed(const Setting& lists, const Setting& workloads) {
                 name.fail(in_quotes(name.text) + " is listed twice");
         }
     }
-    for (const Setting& workload : workloads.items) {
-        if (networks.contains(workload["class"].text)) continue;
-        lists.fail(fmt::format("no network is given for the class {}, which {} uses",
-                               in_quotes(workload["class"].text), workload.path));
-    }
     return networks;
 }
 
 }  // namespace
 
-VirtualNetworks::VirtualNetworks(const Setting& scenario) {
+std::uint32_t assign_virtual_networks(const Setting& scenario, std::vector<NamedWorkload>& workloads) {
     const Setting& wanted = scenario["virtual_networks"];
-    const Setting& workloads = scenario["workloads"];
-    NetworkOfClass networks;
-    if (wanted.form == Setting::Form::list) {
-        networks = as_listed(wanted, workloads);
-        count = static_cast<std::uint32_t>(wanted.items.size());
-    }
-    for (const Setting& workload : workloads.items) {
-        const auto next = static_cast<std::uint32_t>(wanted.is("separate") ? networks.size() : 0);
-        of_workload.push_back(networks.emplace(workload["class"].text, next).first->second);
-        count = std::max(count, of_workload.back() + 1);
+    const bool is_listed = wanted.form == Setting::Form::list;
+    NetworkOfClass networks = is_listed ? as_listed(wanted, scenario["workloads"]) : NetworkOfClass{};
+    auto count = static_cast<std::uint32_t>(std::max<std::size_t>(wanted.items.size(), 1));
+    for (std::size_t index = 0; index < workloads.size(); ++index) {
+        const Setting& workload = scenario["workloads"].items[index];
+        for (const std::string& name : workloads[index].model->classes(workload["class"].text)) {
+            if (is_listed && !networks.contains(name)) {
+                wanted.fail(fmt::format("no network is given for the class {}, which {} uses",
+                                        in_quotes(name), workload.path));
+            }
+            const auto next = static_cast<std::uint32_t>(wanted.is("separate") ? networks.size() : 0);
+            workloads[index].networks.push_back(networks.emplace(name, next).first->second);
+            count = std::max(count, workloads[index].networks.back() + 1);
+        }
     }
     if (count > limits::channels_per_link) {
         wanted.fail(fmt::format("{} virtual networks is past the limit of {} channels on a link", count,
                                 limits::channels_per_link));
     }
+    return count;
 }
 
 }  // namespace weir

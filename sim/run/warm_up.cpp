@@ -30,7 +30,8 @@ WarmUp::WarmUp(Driver& driver) : driver_(driver), machine_(driver.machine()), re
     }
     offered_rates_.resize(demands_.size());
     for (const Stream& stream : machine_.streams().all) {
-        offered_rates_[stream.workload] += demands_[stream.workload].load / in_picoseconds(stream.flit_time);
+        offered_rates_[stream.workload] +=
+            demands_[stream.workload].load / in_picoseconds(machine_.streams().flit_time(stream));
     }
 }
 
@@ -119,7 +120,7 @@ bool WarmUp::run_until_steady() {
     recent_ = pulse();
     for (int doublings = 0; doublings < most_doublings && period < longest_time / 4; ++doublings) {
         period *= 2;
-        LinkPeriod links{machine_.fabric(), machine_.now()};
+        LinkPeriod links{machine_.interconnect(), machine_.now()};
         if (!driver_.run_to(last_start_ + 2 * period)) return true;
         links.end(machine_.now());
         Pulse late = pulse();

@@ -24,7 +24,7 @@ private:
         FabricCounts counts;
     };
 
-    [[nodiscard]] Pulse pulse() const { return {Reading{machine_}, machine_.fabric().counts()}; }
+    [[nodiscard]] Pulse pulse() const { return {Reading{machine_}, machine_.interconnect().counts()}; }
     [[nodiscard]] Time first_period() const;
     [[nodiscard]] bool is_steady(const Pulse& early, const Pulse& middle, const Pulse& late) const;
     [[nodiscard]] bool may_be_filling(const Pulse& early, const Pulse& late, const LinkPeriod& links) const;

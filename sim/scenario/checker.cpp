@@ -125,8 +125,28 @@ Setting Checker::check(const Value& value, const Parameter& parameter, std::stri
     if (std::ranges::count(parent, '.') > std::ptrdiff_t{2 * limits::nesting}) {
         throw InputError(value.place, "", "a param holds itself, or params are nested past the limit");
     }
-    fill(setting, meant, parameter);
+    if (parameter.type == Type::same_again) {
+        fill(setting, meant, *scope_);
+    } else if (!parameter.variables.empty()) {
+        scope_ = &parameter;
+        variables_ = parameter.variables;
+        fill(setting, meant, parameter);
+    } else {
+        fill(setting, meant, parameter);
+    }
     return setting;
+}
+
+void Checker::declare_variable(const Setting& name) {
+    if (!Expression::is_name(name.text))
+        name.fail("a name is letters, digits and '_', starting with a letter");
+    // A counter that is called `i` keeps that name inside other repeats.
+    const auto taken = std::ranges::count(variables_, name.text) - (name.text == "i" ? 1 : 0);
+    if (taken > 0 || constants_.contains(name.text)) {
+        name.fail(in_quotes(name.text) + " is taken");
+    }
+    if (variables_.size() >= limits::nesting) name.fail("too many counters are named around this one");
+    variables_.push_back(name.text);
 }
 
 void Checker::fill(Setting& setting, const Value& value, const Parameter& parameter) {
@@ -178,6 +198,12 @@ void Checker::fill_from_scalar(Setting& setting, const Value& value, const Param
         fill_untyped(setting, value, constants_);
     } else if (type == Type::model) {
         fill_model(setting, value, parameter);
+    } else if (parameter.varies) {
+        setting.text = value.text;
+        read_varying(setting, parameter, constants_, variables_);
+    } else if (type == Type::record && !parameter.words.empty()) {
+        setting.text = value.text;
+        read_scalar(setting, Parameter{"", Type::word, ""}.or_words(parameter.words), constants_);
     } else if (type < Type::list) {
         setting.text = value.text;
         if (type == Type::path) setting.text = files_.emplace_back(absolute(folder_ / value.text)).string();
@@ -220,7 +246,15 @@ void Checker::fill_record(Setting& setting, const Value& value, std::span<const 
     setting.form = Setting::Form::map;
     refuse_unknown_keys(setting, value, fields, owner);
     setting.items.reserve(fields.size());
-    for (const Parameter& field : fields) add_field(setting, value, field, fields);
+    const std::size_t outer_variables = variables_.size();
+    bool has_named = false;
+    for (const Parameter& field : fields) {
+        add_field(setting, value, field, fields);
+        if (field.type != Type::variable || value.find(field.name) == nullptr) continue;
+        declare_variable(setting.items.back());
+        has_named = true;
+    }
+    if (has_named) variables_.resize(outer_variables);
 }
 
 void Checker::add_field(Setting& record, const Value& value, const Parameter& field,

@@ -30,6 +30,7 @@ private:
     void fill_from_scalar(Setting& setting, const Value& value, const Parameter& parameter);
     void fill_from_list(Setting& setting, const Value& value, const Parameter& parameter);
     void fill_from_mapping(Setting& setting, const Value& value, const Parameter& parameter);
+    void declare_variable(const Setting& name);
     void fill_items(Setting& setting, const Value& value, const Parameter& item);
     void fill_model(Setting& setting, const Value& value, const Parameter& parameter);
     void fill_record(Setting& setting, const Value& value, std::span<const Parameter> fields,
@@ -40,6 +41,8 @@ private:
     std::filesystem::path folder_;
     std::map<std::string, SharedValue, std::less<>> params_;
     Constants constants_;
+    const Parameter* scope_ = nullptr;  ///< The list whose variables are in use
+    std::vector<std::string> variables_;
     std::vector<std::filesystem::path> files_;
     std::size_t values_ = 0;
 };

@@ -40,7 +40,11 @@ double divisor(double value) {
 }
 
 double modulo(double left, double right) {
-    const double rest = std::fmod(left, divisor(right));
+    // Whole numbers are the rule, and fmod is slow.
+    const bool is_small = std::abs(left) < 0x1p31 && std::abs(right) < 0x1p31;
+    const bool is_whole = is_small && left == std::trunc(left) && right == std::trunc(right);
+    const double rest = is_whole ? static_cast<std::int32_t>(left) % static_cast<std::int32_t>(divisor(right))
+                                 : std::fmod(left, divisor(right));
     return rest < 0 ? rest + std::abs(right) : rest;
 }
 
@@ -210,9 +214,8 @@ private:
     }
 
     std::size_t named(std::string_view name) {
-        if (const auto found = std::ranges::find(variables_, name); found != variables_.end()) {
-            return add(
-                {.kind = Kind::variable, .first = static_cast<std::size_t>(found - variables_.begin())});
+        for (std::size_t latest = variables_.size(); latest-- > 0;) {
+            if (variables_[latest] == name) return add({.kind = Kind::variable, .first = latest});
         }
         if (const auto found = constants_.find(name); found != constants_.end()) {
             return add({.constant = found->second});
@@ -268,6 +271,8 @@ bool Expression::uses(std::size_t variable) const {
     return std::ranges::any_of(
         terms_, [&](const Term& term) { return term.kind == Kind::variable && term.first == variable; });
 }
+
+bool Expression::is_constant() const { return std::ranges::count(terms_, Kind::variable, &Term::kind) == 0; }
 
 bool Expression::is_name(std::string_view text) {
     return !text.empty() && std::isdigit(static_cast<unsigned char>(text.front())) == 0 &&

@@ -11,7 +11,10 @@ Parameter section(std::string name, std::string help, std::vector<Parameter> key
 
 /// The same keys with no defaults, so that what is left out stays as it was.
 Parameter changes(std::string name, std::string help, std::vector<Parameter> keys) {
-    for (Parameter& key : keys) key.fallback.reset();
+    for (Parameter& key : keys) {
+        key.fallback.reset();
+        if (key.type == Type::record) key = changes(key.name, key.help, key.fields);
+    }
     return Parameter{std::move(name), Type::record, std::move(help)}.with(std::move(keys)).optional();
 }
 
@@ -89,6 +92,22 @@ std::vector<Parameter> node_keys() {
             .above_zero()
             .or_words({"unlimited"})
             .by_default("unlimited"),
+        Parameter{"send_overhead", Type::time, "LogP's o: processor time to send a message."}.by_default("0"),
+        Parameter{"receive_overhead", Type::time, "Processor time for a rank to receive one."}.by_default(
+            "0"),
+        Parameter{"gap", Type::time, "LogP's g: how long the link stays idle after a message."}.by_default(
+            "0"),
+        Parameter{"copy_bandwidth", Type::rate, "Of the extra copy out of the buffer of unexpected messages."}
+            .above_zero()
+            .or_words({"unlimited"})
+            .by_default("unlimited"),
+        section("memory", "Between ranks on one node.",
+                {
+                    Parameter{"latency", Type::time, "Of any message."}.by_default("300 ns"),
+                    Parameter{"bandwidth", Type::rate, "Of each message, with no contention."}
+                        .above_zero()
+                        .by_default("10 GB/s"),
+                }),
     };
 }
 
@@ -112,7 +131,7 @@ Parameter workloads() {
         Parameter{"", Type::model, ""}
             .from_family("workload")
             .with({
-                Parameter{"nodes", Type::nodes, "Who sends."}.by_default("all"),
+                Parameter{"nodes", Type::nodes, "Who sends, or runs ranks."}.by_default("all"),
                 Parameter{"class", Type::text, "The message class, which decides the virtual network."}
                     .by_default("data"),
             }));
@@ -153,6 +172,9 @@ Parameter scenario_keys() {
         Parameter{"flow_control", Type::model, "How a link's sender learns of room at the other end."}
             .from_family("flow_control")
             .by_default("credit"),
+        Parameter{"protocol", Type::model, "How the messages of `program` and `goal` workloads travel."}
+            .from_family("protocol")
+            .by_default("hybrid"),
         Parameter{"virtual_networks", Type::word,
                   "One for each message class, in the order that workloads first use them; one for all; or "
                   "lists of "

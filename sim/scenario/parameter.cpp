@@ -54,4 +54,14 @@ Parameter& Parameter::instead_of(std::string other) {
     return optional();
 }
 
+Parameter& Parameter::varying() {
+    varies = true;
+    return *this;
+}
+
+Parameter& Parameter::with_variables(std::vector<std::string> names) {
+    variables = std::move(names);
+    return *this;
+}
+
 }  // namespace weir

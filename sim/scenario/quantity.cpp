@@ -21,7 +21,7 @@ struct Unit {
 };
 
 // Micro is there twice because keyboards give either the micro sign or the Greek letter.
-constexpr std::array<Unit, 27> units{{
+constexpr std::array<Unit, 29> units{{
     {Type::time, "ps", 1},
     {Type::time, "ns", 1e3L},
     {Type::time, "us", 1e6L},
@@ -45,6 +45,8 @@ constexpr std::array<Unit, 27> units{{
     {Type::size, "flit", 1, Setting::Scale::flits},
     {Type::size, "packets", 1, Setting::Scale::packets},
     {Type::size, "packet", 1, Setting::Scale::packets},
+    {Type::size, "messages", 1, Setting::Scale::messages},
+    {Type::size, "message", 1, Setting::Scale::messages},
     {Type::length, "mm", 1e-3L},
     {Type::length, "cm", 1e-2L},
     {Type::length, "m", 1},

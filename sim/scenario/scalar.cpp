@@ -144,6 +144,10 @@ std::string type_name(const Parameter& parameter) {
             return "a mapping";
         case Type::model:
             return "a kind of " + parameter.family;
+        case Type::variable:
+            return "a name";
+        case Type::same_again:
+            return "a list like the one around it";
         case Type::anything:
             return "any value";
         case Type::word:
@@ -192,6 +196,35 @@ void read_scalar(Setting& setting, const Parameter& parameter, const Constants& 
                                  in_quotes(setting.text), error.what()));
     }
     if (parameter.positive && setting.amount <= 0) setting.fail("must be above zero");
+}
+
+void read_varying(Setting& setting, const Parameter& parameter, const Constants& constants,
+                  std::span<const std::string> variables) {
+    const std::string text = setting.text;
+    const bool is_quantity = parameter.type == Type::time || parameter.type == Type::size;
+    const std::size_t length = is_quantity ? text.rfind(')') + 1 : text.size();
+    if (const std::optional<bool> flag = literal_flag(text); flag && parameter.type == Type::number)
+        setting.text = std::to_string(*flag ? 1 : 0);
+    std::shared_ptr<const Expression> expression;
+    try {
+        if (length > 0 && setting.text == text && (!is_quantity || text.starts_with('(')))
+            expression = std::make_shared<const Expression>(text.substr(0, length), constants, variables);
+    } catch (const ExpressionError& error) {
+        setting.fail(fmt::format("in {}: {}", in_quotes(text), error.what()));
+    }
+    if (!expression || expression->is_constant()) {
+        read_scalar(setting, parameter, constants);
+        return;
+    }
+    if (is_quantity) {
+        if (trimmed(text.substr(length)).empty())
+            setting.fail(in_quotes(text) + " needs a unit after its bracket");
+        setting.text = fmt::format("1 {}", text.substr(length));
+        read_scalar(setting, parameter, constants);
+    }
+    setting.text = text;
+    setting.form = Setting::Form::text;
+    setting.expression = expression;
 }
 
 std::string accepted_values(const Parameter& parameter) {

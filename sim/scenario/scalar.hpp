@@ -21,4 +21,8 @@ void read_scalar(Setting& setting, const Parameter& parameter, const Constants& 
 /// What may be written for a parameter, as in "a time, such as `50 ns`, or `auto`".
 std::string accepted_values(const Parameter& parameter);
 
+/// As `read_scalar`, but a value that uses `variables` is left as an expression.
+void read_varying(Setting& setting, const Parameter& parameter, const Constants& constants,
+                  std::span<const std::string> variables);
+
 }  // namespace weir

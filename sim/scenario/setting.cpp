@@ -67,6 +67,7 @@ Bytes Setting::size(const Units& units) const {
     const auto is_whole = [](long double value) {
         return std::abs(value - std::round(value)) <= value * 1e-17L;
     };
+    if (scale == Scale::messages) fail("only a protocol's buffers are counted in messages");
     if (scale == Scale::flits && !is_whole(amount))
         fail(fmt::format("'{}' is not a whole number of flits", text));
     const Bytes unit = scale == Scale::flits ? units.flit : units.packet;

@@ -6,35 +6,13 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "sim/scenario/cells.hpp"
 #include "sim/scenario/scalar.hpp"
 #include "sim/scenario/text.hpp"
 #include "weir/limits.hpp"
 
 namespace weir {
 namespace {
-
-struct Cell {
-    std::string text;
-    int column = 0;
-};
-
-/// Splits one line. A cell in quotes may hold the separator.
-std::vector<Cell> cells_of(std::string_view line, char separator) {
-    constexpr std::size_t most_cells = 1U << 14U;  // A spreadsheet's width
-    std::vector<Cell> cells{{"", 1}};
-    bool quoted = false;
-    for (std::size_t at = 0; at < line.size(); ++at) {
-        if (line[at] == '"') {
-            quoted = !quoted;
-        } else if (line[at] == separator && !quoted && cells.size() < most_cells) {
-            cells.push_back({"", static_cast<int>(at) + 2});
-        } else {
-            cells.back().text += line[at];
-        }
-    }
-    for (Cell& cell : cells) cell.text = trimmed(cell.text);
-    return cells;
-}
 
 /// A spreadsheet writes `#N/A`, `#DIV/0!` or `####` for a value that it lacks, and that row must not vanish.
 bool is_comment(const std::vector<Cell>& cells) {
@@ -98,13 +76,8 @@ private:
     }
 
     std::string_view next_line() {
-        const std::string_view line{rest_.begin(), std::ranges::find_if(rest_, [](char letter) {
-                                        return letter == '\n' || letter == '\r';
-                                    })};
-        rest_.remove_prefix(line.size());
-        rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, rest_.size()));
         ++place_.line;
-        return line;
+        return take_line(rest_);
     }
 
     [[nodiscard]] bool is_known(const Cell& cell) const {

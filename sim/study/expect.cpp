@@ -27,6 +27,7 @@ Json fullest_results(const Scenario& scenario) {
         workload.latency = workload.network_latency = Distribution{};
         workload.split = {0};
         workload.finish = Time{};
+        workload.ranks.emplace().span = Time{1};
         workload.hot_spot = {.cold_network_latency_ns = 0, .cold_wire_ns = 0};
     }
     return json_of(results);
@@ -35,7 +36,8 @@ Json fullest_results(const Scenario& scenario) {
 /// A path through a null leads to that null.
 const Json& look_up(const Json& results, const Setting& expectation) {
     const Json* found = &results;
-    for (std::string_view rest = expectation.key; !found->is_null();) {
+    const std::size_t prefix = is_about_fit(expectation) ? fit_prefix.size() : 0;
+    for (std::string_view rest = std::string_view{expectation.key}.substr(prefix); !found->is_null();) {
         const std::string key{rest.substr(0, rest.find('.'))};
         if (!found->is_object())
             expectation.fail(fmt::format("there is no result {} inside that one", in_quotes(key)));
@@ -93,8 +95,8 @@ void check_kind(const Setting& expectation, const Json& sample) {
 
 void check_outcome(const Setting& outcome) {
     std::vector<std::string> names;
-    for (const Outcome one :
-         {Outcome::completed, Outcome::deadlock, Outcome::unroutable, Outcome::time_limit}) {
+    for (const Outcome one : {Outcome::completed, Outcome::deadlock, Outcome::livelock, Outcome::unroutable,
+                              Outcome::time_limit}) {
         names.emplace_back(name_of(one));
     }
     if (std::ranges::count(names, outcome.text) == 0) {
@@ -134,11 +136,11 @@ Finding hold(const Setting& expectation, const Json& found) {
     return {expectation.key, text_of(wanted, -1), text_of(found, -1), close || wanted == found};
 }
 
-std::vector<const Setting*> run_expectations(const Scenario& scenario) {
+std::vector<const Setting*> expectations_of(const Scenario& scenario, bool (*is_wanted)(const Setting&)) {
     std::vector<const Setting*> expectations;
     if (const Setting* all = scenario.settings().find("expect")) {
         for (const Setting& expectation : all->items) {
-            if (is_about_run(expectation)) expectations.push_back(&expectation);
+            if (is_wanted(expectation)) expectations.push_back(&expectation);
         }
     }
     return expectations;
@@ -148,10 +150,26 @@ std::vector<const Setting*> run_expectations(const Scenario& scenario) {
 
 void check_expectations(const Scenario& scenario) {
     const Json samples = fullest_results(scenario);
-    for (const Setting* expectation : run_expectations(scenario)) {
+    for (const Setting* expectation : expectations_of(scenario, is_about_run)) {
         check_kind(*expectation, look_up(samples, *expectation));
         if (expectation->key == "outcome") check_outcome(*expectation);
     }
+    Fit fit;
+    fit.segments.emplace_back().ns_a_byte = 1;
+    const Json fit_samples = json_of(fit);
+    for (const Setting* expectation : expectations_of(scenario, is_about_fit)) {
+        check_kind(*expectation, look_up(fit_samples, *expectation));
+    }
+}
+
+std::vector<Finding> judge(const Scenario& scenario, const Fit& fit) {
+    check_expectations(scenario);
+    const Json json = json_of(fit);
+    std::vector<Finding> findings;
+    for (const Setting* expectation : expectations_of(scenario, is_about_fit)) {
+        findings.push_back(hold(*expectation, look_up(json, *expectation)));
+    }
+    return findings;
 }
 
 std::vector<Finding> judge(const Scenario& scenario, const Results& results) {
@@ -159,7 +177,7 @@ std::vector<Finding> judge(const Scenario& scenario, const Results& results) {
     const Json json = json_of(results);
     std::vector<Finding> findings;
     bool names_outcome = false;
-    for (const Setting* expectation : run_expectations(scenario)) {
+    for (const Setting* expectation : expectations_of(scenario, is_about_run)) {
         findings.push_back(hold(*expectation, look_up(json, *expectation)));
         names_outcome = names_outcome || expectation->key == "outcome" || expectation->key == "deadlock.kind";
     }

@@ -19,7 +19,9 @@ void require_expectations(const Scenario& scenario) {
     if (expect == nullptr || expect->items.empty())
         scenario.settings().fail("there is no 'expect' to hold this scenario to");
     for (const Setting& expectation : expect->items) {
-        if (!is_about_run(expectation)) expectation.fail("only the results of a run can be tested");
+        if (!is_about_run(expectation) && !is_about_fit(expectation)) {
+            expectation.fail("only the results of a run or a fit can be tested");
+        }
     }
     check_expectations(scenario);
 }
@@ -32,6 +34,10 @@ TestResult test_file(const fs::path& file, const std::vector<std::string>& chang
         require_expectations(scenario);
         const Results results = run(scenario);
         result.findings = judge(scenario, results);
+        if (std::ranges::any_of(scenario.settings()["expect"].items, is_about_fit)) {
+            std::ranges::copy(judge(scenario, fit(measure_machine(file, changes))),
+                              std::back_inserter(result.findings));
+        }
         result.reason = results.outcome == Outcome::completed ? results.cause : results.reason;
         result.wall_s = results.performance.wall_s;
     } catch (const InputError& error) {
@@ -42,6 +48,11 @@ TestResult test_file(const fs::path& file, const std::vector<std::string>& chang
 
 }  // namespace
 
+bool is_yaml(const fs::path& file) {
+    const std::string ending = lower_case(file.extension().string());
+    return ending == ".yaml" || ending == ".yml";
+}
+
 std::vector<fs::path> scenario_files(const std::vector<fs::path>& paths) {
     std::vector<fs::path> files;
     for (const fs::path& path : paths) {
@@ -51,9 +62,7 @@ std::vector<fs::path> scenario_files(const std::vector<fs::path>& paths) {
             continue;
         }
         for (const fs::directory_entry& entry : fs::recursive_directory_iterator{path}) {
-            const std::string ending = lower_case(entry.path().extension().string());
-            if ((ending == ".yaml" || ending == ".yml") && !entry.is_directory())
-                files.push_back(entry.path());
+            if (is_yaml(entry.path()) && !entry.is_directory()) files.push_back(entry.path());
         }
         if (std::ssize(files) == before)
             throw InputError(Place::in(path.string()), "", "there is no .yaml file in this folder");

@@ -10,16 +10,17 @@ class Shop final : public NodeStack {
 public:
     static constexpr Time opening = std::chrono::microseconds{5};
 
-    void fill(NodeId node, Time now, OutputBuffers& buffers) override {
-        for (; node == 1 && sent < 100 && buffers.room(0) > 0; ++sent) {
-            buffers.push(0, {.created = now, .destination = 0, .flits = 1, .message = sent});
+    bool fill(NodePort& port) override {
+        for (; port.node == 1 && sent < 100 && port.fits(0, 1, false); ++sent) {
+            port.push(0, {.destination = 0, .flits = 1, .message = sent}, false);
         }
-        if (node == 0 && now < opening) buffers.wake_at(opening);
+        if (port.node == 0 && port.now < opening) port.wake_at(opening);
+        return false;
     }
 
-    bool take(NodeId /*node*/, Time now, const Packet& packet) override {
-        if (now >= opening) CHECK(packet.message == taken++);
-        return now >= opening;
+    bool take(NodePort& port, const Packet& packet) override {
+        if (port.now >= opening) CHECK(packet.message == taken++);
+        return port.now >= opening;
     }
 
     std::uint32_t sent = 0;

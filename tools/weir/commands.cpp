@@ -34,6 +34,16 @@ void print_failures(std::FILE* to, std::string_view lead, const std::vector<Find
     }
 }
 
+Status conclude(const Scenario& scenario, const std::vector<Finding>& findings, bool json) {
+    const auto held = std::ranges::count_if(findings, &Finding::holds);
+    if (scenario.settings().find("expect") != nullptr && !findings.empty()) {
+        if (!json) fmt::print("Expected      {} of {} hold\n", held, findings.size());
+        print_failures(json ? stderr : stdout, json ? "" : "  FAILED      ", findings);
+    }
+    static_cast<void>(std::fflush(stdout));
+    return held == std::ssize(findings) ? Status::good : Status::bad_outcome;
+}
+
 void print_result(const TestResult& result) {
     if (!result.error.empty()) {
         fmt::print("ERROR {}\n", result.file);
@@ -51,18 +61,34 @@ Status run(const Arguments& arguments) {
     const Scenario scenario = Scenario::load(arguments.file, arguments.changes);
     check_expectations(scenario);
     const OutputFile links{arguments.links, scenario.files()};
+    const OutputFile ranks{arguments.ranks, scenario.files()};
     const Results results = run_with_progress(scenario, links.is_wanted());
     fmt::print("{}", arguments.json ? json_text(scenario, results) : summary(scenario, results));
 
-    const std::vector<Finding> findings = judge(scenario, results);
-    const auto held = std::ranges::count_if(findings, &Finding::holds);
-    if (scenario.settings().find("expect") != nullptr && !findings.empty()) {
-        if (!arguments.json) fmt::print("Expected      {} of {} hold\n", held, findings.size());
-        print_failures(arguments.json ? stderr : stdout, arguments.json ? "" : "  FAILED      ", findings);
-    }
-    static_cast<void>(std::fflush(stdout));
+    const Status status = conclude(scenario, judge(scenario, results), arguments.json);
     if (links.is_wanted()) links.write(links_csv(results));
-    return held == std::ssize(findings) ? Status::good : Status::bad_outcome;
+    if (ranks.is_wanted()) ranks.write(ranks_csv(results));
+    return status;
+}
+
+Status fit(const Arguments& arguments) {
+    const std::filesystem::path file = arguments.file;
+    const OutputFile calibrated{arguments.scenario, {file}};
+    std::optional<Scenario> scenario;
+    if (is_yaml(file) || file.extension() == ".json") {
+        check_expectations(scenario.emplace(Scenario::load(file, arguments.changes)));
+    } else if (!arguments.changes.empty()) {
+        throw InputError(
+            "--set changes a scenario, and this file is read as measurements because it does not end in "
+            ".yaml");
+    }
+    const Fit fitted =
+        weir::fit(scenario ? measure_machine(file, arguments.changes) : read_measurements(file));
+    fmt::print("{}", arguments.json ? json_text(fitted) : summary(fitted));
+    const Status status =
+        scenario ? conclude(*scenario, judge(*scenario, fitted), arguments.json) : Status::good;
+    if (calibrated.is_wanted()) calibrated.write(calibrated_scenario(fitted));
+    return status;
 }
 
 Status test(const Arguments& arguments) {

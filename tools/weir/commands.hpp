@@ -15,13 +15,16 @@ struct Arguments {
     std::string topic;
     std::vector<std::string> changes;
     std::string links;
+    std::string ranks;
     std::string junit;
+    std::string scenario;
     int jobs = 1;
     bool json = false;
     bool markdown = false;
 };
 
 Status run(const Arguments& arguments);
+Status fit(const Arguments& arguments);
 Status test(const Arguments& arguments);
 Status example(const Arguments& arguments);
 Status describe(const Arguments& arguments);

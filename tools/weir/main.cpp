@@ -42,6 +42,8 @@ Status dispatch(int count, char** words) {
     running->add_option("FILE", arguments.file, "A scenario in YAML")->required();
     running->add_option("--links", arguments.links, "Write each link's busy, blocked and idle time")
         ->type_name("FILE.csv");
+    running->add_option("--ranks", arguments.ranks, "Write each rank's compute, overhead and waiting time")
+        ->type_name("FILE.csv");
     add_scenario_options(*running, arguments);
 
     CLI::App* testing = add("test", "Hold scenarios to their expect:", test);
@@ -50,6 +52,16 @@ Status dispatch(int count, char** words) {
     testing->add_option("--jobs", arguments.jobs, "How many to run at once. Default: one for each core")
         ->check(CLI::Range(1, 4096));
     add_scenario_options(*testing, arguments);
+
+    CLI::App* fitting =
+        add("fit", "Fit alpha and beta to a scenario's machine, or to ping-pong measurements", fit);
+    fitting
+        ->add_option("FILE", arguments.file,
+                     "A .yaml scenario, or osu_latency, IMB PingPong, NetPIPE or CSV output")
+        ->required();
+    fitting->add_option("--scenario", arguments.scenario, "Write a calibrated scenario")
+        ->type_name("OUT.yaml");
+    add_scenario_options(*fitting, arguments);
 
     add("example", "List the shipped scenarios, or print one", example)->add_option("NAME", arguments.topic);
     CLI::App* describing = add("describe", "Explain a key or a model", describe);

@@ -5,7 +5,7 @@
 namespace weir {
 
 /// One switch, whose port n leads to node n.
-class Crossbar final : public Topology {
+class Crossbar : public Topology {
 public:
     Crossbar(const Setting& topology, const Context& context);
 

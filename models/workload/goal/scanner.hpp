@@ -1,0 +1,137 @@
+#pragma once
+
+#include <algorithm>
+#include <charconv>
+#include <cstdint>
+#include <string_view>
+
+#include <fmt/format.h>
+
+#include "sim/scenario/text.hpp"
+
+namespace weir {
+
+/// Takes GOAL text apart. Files reach hundreds of megabytes, so it copies nothing.
+class Scanner {
+public:
+    /// `text` must be followed by a zero.
+    Scanner(std::string_view text, Place place) : text_(text), at_(text.data()), place_(std::move(place)) {
+        if (text.starts_with("\xEF\xBB\xBF")) at_ += 3;
+        skip_blanks();
+    }
+
+    [[nodiscard]] const char* position() const { return at_; }
+    [[nodiscard]] std::uint32_t line() const { return line_; }
+    [[nodiscard]] bool is_at_end() const { return at_ == text_.data() + text_.size(); }
+    [[nodiscard]] bool is_at_number() const { return is_digit(*at_) || *at_ == '-'; }
+
+    bool take(char mark) {
+        if (*at_ != mark) return false;
+        ++at_;
+        skip_blanks();
+        return true;
+    }
+
+    /// Empty if there is none.
+    std::string_view word() {
+        const char* start = at_;
+        while (is_in_word(*at_)) ++at_;
+        const std::string_view found{start, at_};
+        skip_blanks();
+        return found;
+    }
+
+    /// A keyword inside a statement, in either case. A number may follow with no blank.
+    bool take_keyword(std::string_view keyword, bool must_have_number = false) {
+        const char* next = at_;
+        for (const char letter : keyword) {
+            if ((*next++ | ' ') != (letter | ' ')) return false;
+        }
+        if (must_have_number && !has_number_at(next)) return false;
+        at_ = next;
+        skip_blanks();
+        return true;
+    }
+
+    void expect(std::string_view keyword) {
+        if (!take_keyword(keyword))
+            fail_at(at_, fmt::format("expected '{}', and found {}", keyword, found()));
+    }
+
+    std::int64_t number(std::string_view what, std::int64_t least, std::int64_t most) {
+        std::int64_t value = 0;
+        const auto [end, error] = std::from_chars(at_, text_.data() + text_.size(), value);
+        if (error != std::errc{} || value < least || value > most || *end == '.' || *end == ',') {
+            fail_at(at_, fmt::format("expected {}, a whole number from {} to {}, and found {}", what, least,
+                                     most, found()));
+        }
+        at_ = end;
+        skip_blanks();
+        return value;
+    }
+
+    [[nodiscard]] std::string found() const {
+        const std::string_view rest = text_.substr(static_cast<std::size_t>(at_ - text_.data()));
+        if (rest.starts_with('\0') || rest.starts_with('\xFF') || rest.starts_with('\xFE'))
+            return "something that is not UTF-8 text";
+        return rest.empty() ? "the end of the file"
+                            : in_quotes(rest.substr(0, rest.find_first_of(" \t\r\n")));
+    }
+
+    [[noreturn]] void fail_at(const char* where, std::string_view message) const {
+        const std::string_view before{text_.data(), where};
+        const auto line = 1 + std::max(std::ranges::count(before, '\n'), std::ranges::count(before, '\r'));
+        throw InputError({place_.source, static_cast<int>(line),
+                          static_cast<int>(before.size() - (before.find_last_of("\r\n") + 1) + 1)},
+                         "", message);
+    }
+
+private:
+    static bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
+    static bool is_in_word(char letter) {
+        return ((letter | ' ') >= 'a' && (letter | ' ') <= 'z') || is_digit(letter) || letter == '_';
+    }
+
+    /// On the same line, and no start of a label such as `tag1:`.
+    static bool has_number_at(const char* next) {
+        const char* start = next;
+        while (*next == ' ' || *next == '\t') ++next;
+        if (!is_digit(*next) && *next != '-') return false;
+        if (next != start) return true;
+        while (is_in_word(*next)) ++next;
+        while (*next == ' ' || *next == '\t') ++next;
+        return *next != ':' && *next != 'r' && *next != 'i';
+    }
+
+    void skip_blanks() {
+        for (;; ++at_) {
+            if (*at_ == '\n' || (*at_ == '\r' && at_[1] != '\n')) {
+                ++line_;
+            } else if (*at_ == '/' && (at_[1] == '/' || at_[1] == '*')) {
+                skip_comment();
+            } else if (*at_ != ' ' && *at_ != '\t' && *at_ != '\r') {
+                return;
+            }
+        }
+    }
+
+    /// To its last letter.
+    void skip_comment() {
+        const std::string_view rest{at_, text_.data() + text_.size()};
+        if (rest[1] == '/') {
+            at_ += std::min(rest.find_first_of("\r\n"), rest.size()) - 1;
+            return;
+        }
+        const std::size_t close = rest.find("*/", 2);
+        if (close == std::string_view::npos) fail_at(at_, "this comment is never closed");
+        line_ += static_cast<std::uint32_t>(std::ranges::count(rest.substr(0, close), '\n'));
+        at_ += close + 1;
+    }
+
+    std::string_view text_;
+    const char* at_;
+    Place place_;
+    std::uint32_t line_ = 1;
+};
+
+}  // namespace weir

@@ -1,0 +1,344 @@
+#include <algorithm>
+#include <array>
+
+#include <fmt/format.h>
+
+#include "sim/kernel/pool.hpp"
+#include "weir/registry.hpp"
+#include "weir/workload.hpp"
+
+namespace weir {
+namespace {
+
+enum Leg : std::uint8_t { request, reply, forward, nack };
+constexpr std::array<std::string_view, 4> leg_names{"request", "reply", "forward", "nack"};
+
+/// What the scenario says.
+struct Plan {
+    std::vector<NodeId> senders;
+    std::unique_ptr<Pattern> pattern;
+    Random random{0};
+    PacketFormat format;
+    NodeId nodes = 0;
+    std::int64_t count = 0;
+    std::int64_t outstanding = 0;  ///< Zero for no limit
+    Time service_time{};
+    bool forwards = false;
+    bool nacks = false;
+    std::array<Bytes, 4> sizes;
+    std::array<std::uint8_t, 4> classes{};
+};
+
+class Servers final : public Agent {
+public:
+    explicit Servers(const Plan& plan)
+        : plan_(plan), nodes_(plan.nodes), unfinished_(plan.count * std::ssize(plan.senders)) {
+        for (const NodeId node : plan.senders) nodes_[node].unsent = plan.count;
+    }
+
+    void start(Post& /*post*/) override {}
+    [[nodiscard]] bool polls() const override { return true; }
+
+    /// Retried requests go first, and both kinds only when they need not wait, so that none holds up an
+    /// answer.
+    void poll(Post& post) override {
+        Node& node = nodes_[post.node];
+        const auto may_begin = [&] {
+            return node.unsent > 0 && (plan_.outstanding == 0 || node.outstanding < plan_.outstanding);
+        };
+        while ((!node.retries.empty() || may_begin()) && post.is_clear_for(letter(request, 0, 0))) {
+            const Handle handle = node.retries.empty() ? begin(post) : node.retries.pop(reads_);
+            post.send(letter(request, handle, reads_[handle].home));
+        }
+    }
+
+    bool receive(Post& post, const Letter& arrived, const Journey& journey,
+                 Admission /*admission*/) override {
+        const auto leg = static_cast<Leg>(arrived.kind);
+        if (leg == reply) return complete(post, arrived.note, journey);
+        if (leg == nack) return back_off(post, arrived.note);
+        Stage& front = nodes_[post.node].fronts[leg == forward ? 1 : 0];
+        if (front == Stage::waiting) {
+            Read& read = reads_[arrived.note];
+            if (leg == request) read.outward = journey;
+            if (leg == forward) read.outward.wire += journey.wire;
+            read.leg = leg;
+            if (!plan_.nacks) {
+                serve(post, arrived.note);
+            } else if (queue(post, arrived.note)) {
+                return true;
+            } else {
+                ++nacks_;
+                front = stage_after(post.send(letter(nack, arrived.note, read.requester)));
+            }
+        }
+        if (front != Stage::answered) return false;
+        front = Stage::waiting;
+        return true;
+    }
+
+    void ring(Post& post, std::uint64_t token) override {
+        const auto handle = static_cast<Handle>(token);
+        if (token == handle) {
+            answer(post, handle);
+            serve_queue(post);
+        } else {
+            nodes_[post.node].retries.push(reads_, handle);
+        }
+    }
+
+    void buffered(Post& post, std::uint32_t note) override {
+        stage_of(post, note) = Stage::answered;
+        serve_queue(post);
+    }
+
+    [[nodiscard]] bool is_done() const override { return unfinished_ == 0; }
+
+    [[nodiscard]] Hindrance hindrance(NodeId node, const Letter& refused) const override {
+        const auto leg = static_cast<Leg>(refused.kind);
+        if (nodes_[node].fronts[leg == forward ? 1 : 0] != Stage::answering) return {};
+        return {Hindrance::Kind::output_buffer, plan_.classes[plan_.nacks ? nack : answer_to(leg)]};
+    }
+
+    [[nodiscard]] std::string describe(const Letter& sent) const override {
+        return fmt::format("a {} to node {} for a read by node {}", leg_names[sent.kind], sent.to,
+                           reads_[sent.note].requester);
+    }
+
+    void report(WorkloadResults& results, Time /*end*/) const override {
+        results.serves_requests = true;
+        results.unfinished = unfinished_;
+        results.finish = unfinished_ == 0 ? std::optional{finish_} : std::nullopt;
+        results.nacks = results.retransmissions = nacks_;
+    }
+
+private:
+    enum class Stage : std::uint8_t { waiting, in_service, answering, answered };
+    /// Marks an alarm's token as for a retry, and not for the end of a service.
+    static constexpr std::uint64_t retry = std::uint64_t{1} << 32U;
+
+    struct Read {
+        Time created{};
+        Journey outward{};
+        Random random{0};
+        NodeId requester = 0;
+        NodeId home = 0;
+        NodeId owner = 0;
+        std::uint32_t refusals = 0;
+        Handle next = no_handle;
+        Leg leg = request;  ///< The one that it is being served for
+        bool is_queued = false;
+    };
+
+    /// With NACKs, requests wait here in place of the input buffer, so that replies can pass them.
+    struct Queue {
+        Chain reads;
+        std::int64_t flits = 0;
+        Stage front = Stage::waiting;
+    };
+
+    struct Node {
+        std::int64_t unsent = 0;
+        std::int64_t outstanding = 0;
+        Chain retries;
+        Queue queue;
+        std::array<Stage, 2>
+            fronts{};  ///< Of the request, and of the forward, at the front of an input buffer
+    };
+
+    static Stage stage_after(bool is_buffered) { return is_buffered ? Stage::answered : Stage::answering; }
+
+    Stage& stage_of(const Post& post, Handle handle) {
+        Node& node = nodes_[post.node];
+        return reads_[handle].is_queued ? node.queue.front
+                                        : node.fronts[reads_[handle].leg == forward ? 1 : 0];
+    }
+
+    [[nodiscard]] Leg answer_to(Leg leg) const { return leg == request && plan_.forwards ? forward : reply; }
+
+    [[nodiscard]] Letter letter(Leg leg, Handle read, NodeId to) const {
+        return {.size = plan_.sizes[leg],
+                .note = read,
+                .to = to,
+                .kind = leg,
+                .message_class = plan_.classes[leg],
+                .tells_buffered = leg != request};
+    }
+
+    Handle begin(const Post& post) {
+        Node& node = nodes_[post.node];
+        ++node.outstanding;
+        Read read{.created = post.now,
+                  .random = plan_.random.stream(post.node).stream(static_cast<std::uint64_t>(node.unsent--)),
+                  .requester = post.node};
+        read.owner = read.home = plan_.pattern->destination(post.node, read.random);
+        while (plan_.forwards && (read.owner == read.home || read.owner == read.requester))
+            read.owner = read.random.below(plan_.nodes);
+        return reads_.add(read);
+    }
+
+    void serve(Post& post, Handle handle) {
+        stage_of(post, handle) = Stage::in_service;
+        if (plan_.service_time > Time{}) {
+            post.set_alarm(post.now + plan_.service_time, handle);
+        } else {
+            answer(post, handle);
+        }
+    }
+
+    void answer(Post& post, Handle handle) {
+        const Read& read = reads_[handle];
+        const Leg leg = answer_to(read.leg);
+        stage_of(post, handle) =
+            stage_after(post.send(letter(leg, handle, leg == forward ? read.owner : read.requester)));
+    }
+
+    /// Returns false if there is no room.
+    bool queue(Post& post, Handle handle) {
+        Read& read = reads_[handle];
+        Queue& queue = nodes_[post.node].queue;
+        const std::int64_t flits = plan_.format.message_flits(plan_.sizes[read.leg]);
+        if (!queue.reads.empty() && queue.flits + flits > post.input_buffer_flits(plan_.classes[read.leg])) {
+            return false;
+        }
+        read.is_queued = true;
+        queue.flits += flits;
+        queue.reads.push(reads_, handle);
+        serve_queue(post);
+        return true;
+    }
+
+    void serve_queue(Post& post) {
+        for (Queue& queue = nodes_[post.node].queue; !queue.reads.empty();) {
+            Read& read = reads_[queue.reads.front];
+            if (queue.front == Stage::waiting) serve(post, queue.reads.front);
+            if (queue.front != Stage::answered) return;
+            queue.front = Stage::waiting;
+            read.is_queued = false;
+            queue.flits -= plan_.format.message_flits(plan_.sizes[read.leg]);
+            queue.reads.pop(reads_);
+        }
+    }
+
+    /// Chance keeps the refused from all coming back together, and in the same order.
+    bool back_off(Post& post, Handle handle) {
+        constexpr std::uint32_t most_doublings = 3;
+        Read& read = reads_[handle];
+        const double longest =
+            in_picoseconds(plan_.service_time) * (1U << std::min(read.refusals++, most_doublings));
+        post.set_alarm(
+            post.now + std::min(rounded_time(longest * read.random.unit()), longest_time) + Time{1},
+            retry | handle);
+        return true;
+    }
+
+    bool complete(Post& post, Handle handle, const Journey& back) {
+        const Read& read = reads_[handle];
+        post.record({read.created, read.outward.injected, post.now, read.outward.wire + back.wire,
+                     read.outward.hops});
+        --nodes_[post.node].outstanding;
+        --unfinished_;
+        finish_ = std::max(finish_, post.now);
+        reads_.remove(handle);
+        return true;
+    }
+
+    const Plan& plan_;
+    std::vector<Node> nodes_;
+    Pool<Read> reads_;
+    std::int64_t unfinished_;
+    std::int64_t nacks_ = 0;
+    Time finish_{};
+};
+
+class RequestReply final : public Workload {
+public:
+    RequestReply(const Setting& workload, const Context& context) {
+        plan_.nodes = context.topology.nodes();
+        plan_.senders = workload["nodes"].nodes(plan_.nodes);
+        plan_.pattern = make_model<Pattern>(
+            workload["pattern"], {context.topology, plan_.senders, context.random.stream("pattern")});
+        plan_.random = context.random.stream("reads");
+        plan_.format = context.format;
+        plan_.count = workload["count"].integer();
+        plan_.outstanding = workload["outstanding"].is("unlimited") ? 0 : workload["outstanding"].integer();
+        plan_.service_time = workload["service_time"].time(context.units);
+        plan_.forwards = workload.find("forward") != nullptr;
+        plan_.nacks = workload["when_full"].is("nack");
+        for (const Leg leg : {request, reply, forward, nack}) {
+            const Setting* part = workload.find(leg_names[leg]);
+            if (part == nullptr && (leg != nack || !plan_.nacks)) continue;
+            if (part != nullptr) plan_.sizes[leg] = context.message_size((*part)["size"]);
+            plan_.classes[leg] = static_cast<std::uint8_t>(legs_.size());
+            legs_.push_back(leg);
+        }
+        if (plan_.forwards && plan_.nodes < 3) workload["forward"].fail("needs a third node");
+    }
+
+    [[nodiscard]] const std::vector<NodeId>& senders() const override { return plan_.senders; }
+    [[nodiscard]] Bytes largest_message() const override { return std::ranges::max(plan_.sizes); }
+    [[nodiscard]] bool has_agent() const override { return true; }
+    [[nodiscard]] std::unique_ptr<Agent> agent() const override { return std::make_unique<Servers>(plan_); }
+
+    [[nodiscard]] std::vector<std::string> classes(const std::string& own) const override {
+        std::vector<std::string> names;
+        names.reserve(legs_.size());
+        for (const Leg leg : legs_)
+            names.emplace_back(leg == request && own != "data" ? own : leg_names[leg]);
+        return names;
+    }
+
+    /// A node's own reads take the room of a reply, or of a request if it may read from itself.
+    [[nodiscard]] std::int64_t reserved_flits(std::size_t message_class) const override {
+        const Leg leg = legs_[message_class];
+        const auto flits = [&](Leg of) {
+            return static_cast<double>(plan_.format.message_flits(plan_.sizes[of]));
+        };
+        double each =
+            flits(leg) * static_cast<double>(std::min<std::size_t>(plan_.senders.size(), plan_.nodes - 1));
+        if (leg == reply) each = std::max(flits(reply), flits(request));
+        return leg == nack ? 0
+                           : static_cast<std::int64_t>(std::min(
+                                 each * static_cast<double>(std::min(plan_.outstanding, plan_.count)), 1e12));
+    }
+
+private:
+    Plan plan_;
+    std::vector<Leg> legs_;
+};
+
+Parameter part(std::string name, std::string help, std::string size) {
+    return Parameter{std::move(name), Type::record, std::move(help)}.with(
+        {Parameter{"size", Type::size, "Of the message."}.by_default(std::move(size))});
+}
+
+const Registration<Workload, RequestReply> registration{{
+    "request_reply",
+    "Remote reads. A request stays at the front of its input buffer while it is served, and then until its "
+    "answer fits in the output buffer. Its classes are `request`, `reply`, `forward` and `nack`.",
+    {
+        Parameter{"pattern", Type::model, "Who reads from whom."}.from_family("pattern").by_default(
+            "uniform"),
+        Parameter{"count", Type::integer, "Reads by each node."}.at_least(0).at_most(1e12),
+        Parameter{"outstanding", Type::integer,
+                  "The most that a node has under way. With a limit, `node.input_buffer: auto` reserves room "
+                  "for all of them."}
+            .at_least(1)
+            .or_words({"unlimited"})
+            .by_default("unlimited"),
+        part("request", "To the home node.", "16 B").by_default(""),
+        part("reply", "Back to the reader.", "64 B").by_default(""),
+        part("forward", "From the home node to a third, drawn by chance, which serves it too and replies.",
+             "16 B")
+            .optional(),
+        Parameter{"service_time", Type::time, "For each request or forward."}.by_default("0"),
+        Parameter{"when_full", Type::word,
+                  "What a request does at a full input buffer. After a NACK it is sent again, within 1 to 8 "
+                  "service times."}
+            .or_words({"wait", "nack"})
+            .by_default("wait"),
+    },
+}};
+
+}  // namespace
+}  // namespace weir

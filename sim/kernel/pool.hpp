@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <new>
+#include <vector>
+
+#include "sim/kernel/memory.hpp"
+
+namespace weir {
+
+using Handle = std::uint32_t;
+inline constexpr Handle no_handle = ~Handle{0};
+
+/// Records that come and go, and that never move meanwhile.
+template <class Record>
+class Pool {
+public:
+    Record& operator[](Handle handle) { return chunks_[handle / chunk_size][handle % chunk_size]; }
+    const Record& operator[](Handle handle) const {
+        return chunks_[handle / chunk_size][handle % chunk_size];
+    }
+    /// Every handle is below this. A record that was removed keeps its last value.
+    [[nodiscard]] Handle extent() const { return extent_; }
+    [[nodiscard]] std::int64_t live() const { return extent_ - std::ssize(spare_); }
+
+    Handle add(const Record& record) {
+        if (spare_.empty()) grow();
+        const Handle handle = spare_.back();
+        spare_.pop_back();
+        (*this)[handle] = record;
+        return handle;
+    }
+
+    void remove(Handle handle) { spare_.push_back(handle); }
+
+private:
+    static constexpr Handle chunk_size = 1024;
+
+    [[gnu::noinline]] void grow() {
+        // Each record brings others with it, and running out should be an error and not the kernel's kill.
+        if (chunks_.size() % chunk_size == chunk_size - 1 &&
+            (4.0 * extent_ * sizeof(Record) > memory_available() || extent_ > no_handle / 2)) {
+            throw std::bad_alloc{};
+        }
+        chunks_.emplace_back(chunk_size);
+        extent_ += chunk_size;
+        for (Handle fresh = 1; fresh <= chunk_size; ++fresh) spare_.push_back(extent_ - fresh);
+    }
+
+    std::vector<std::vector<Record>> chunks_;
+    std::vector<Handle> spare_;
+    Handle extent_ = 0;
+};
+
+/// A queue of a Pool's records, linked through their member `next`.
+struct Chain {
+    Handle front = no_handle;
+    Handle back = no_handle;
+
+    [[nodiscard]] bool empty() const { return front == no_handle; }
+
+    template <class Record>
+    void push(Pool<Record>& pool, Handle handle) {
+        pool[handle].next = no_handle;
+        (empty() ? front : pool[back].next) = handle;
+        back = handle;
+    }
+
+    template <class Record>
+    Handle pop(const Pool<Record>& pool) {
+        const Handle first = front;
+        front = pool[first].next;
+        return first;
+    }
+};
+
+}  // namespace weir

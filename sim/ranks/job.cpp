@@ -1,0 +1,192 @@
+#include "sim/ranks/job.hpp"
+
+#include <algorithm>
+#include <functional>
+
+namespace weir {
+namespace {
+
+template <class Part>
+Spread spread_of(const std::vector<RankTime>& ranks, Part part) {
+    Spread spread{.min = std::numeric_limits<double>::infinity()};
+    for (const RankTime& rank : ranks) {
+        const double nanoseconds = in_nanoseconds(std::invoke(part, rank));
+        spread = {spread.mean + nanoseconds, std::min(spread.min, nanoseconds),
+                  std::max(spread.max, nanoseconds)};
+    }
+    spread.mean /= static_cast<double>(ranks.size());
+    return spread;
+}
+
+}  // namespace
+
+class Job::RankIssuer final : public Issuer {
+public:
+    RankIssuer(Job& job, Post& post, RankId rank) : job_(job), post_(post), rank_(rank) {}
+
+    void issue(const Operation& operation) override { job_.issue(post_, rank_, operation); }
+
+    void finish(Time span) override {
+        job_.ranks_[rank_].finish = post_.now;
+        job_.span_ = std::max(job_.span_, span);
+        --job_.ranks_left_;
+    }
+
+private:
+    Job& job_;
+    Post& post_;
+    RankId rank_;
+};
+
+Job::Job(const RankWorkload& workload)
+    : workload_(workload),
+      node_of_(workload.node_of_rank()),
+      execution_(workload.execution()),
+      matcher_(node_of_.size(), workload.wildcards()),
+      ranks_(node_of_.size()),
+      nodes_(workload.senders().back() + std::size_t{1}),
+      ranks_by_node_(node_of_.size()),
+      ranks_left_(std::ssize(node_of_)) {
+    for (const NodeId node : node_of_) ++nodes_[node].ranks;
+    RankId total = 0;
+    for (Node& node : nodes_) {
+        node.first_rank = total;
+        total += std::exchange(node.ranks, 0);
+    }
+    for (RankId rank = 0; rank < node_of_.size(); ++rank) {
+        Node& node = nodes_[node_of_[rank]];
+        ranks_by_node_[node.first_rank + node.ranks++] = rank;
+    }
+}
+
+void Job::start(Post& post) {
+    const Node& node = nodes_[post.node];
+    for (const RankId rank : std::span{ranks_by_node_}.subspan(node.first_rank, node.ranks)) {
+        RankIssuer issuer{*this, post, rank};
+        execution_->start(rank, issuer);
+    }
+    settle(post);
+}
+
+void Job::settle(Post& post) {
+    while (!notices_.empty()) {
+        const Notice notice = notices_.items().front();
+        notices_.pop(1);
+        RankIssuer issuer{*this, post, notice.rank};
+        execution_->advance(notice.rank, notice.id, notice.milestone, notice.span, issuer);
+    }
+    notices_.take_all();
+}
+
+void Job::issue(Post& post, RankId rank, const Operation& operation) {
+    if (operation.kind == Operation::Kind::send) {
+        begin_send(post, rank, operation);
+    } else if (operation.kind == Operation::Kind::receive) {
+        begin_receive(post, rank, operation);
+    } else {
+        const Time start = book(post, rank, operation.processor, operation.duration);
+        ranks_[rank].compute = std::min(ranks_[rank].compute + operation.duration, end_of_time);
+        if (operation.tells_begun)
+            notify_at(post, start, {operation.span, rank, operation.id, Milestone::begun});
+        notify_at(post, start + operation.duration,
+                  {operation.span + operation.duration, rank, operation.id});
+    }
+}
+
+Time Job::book(const Post& post, RankId rank, std::uint16_t processor, Time duration) {
+    Time& free = processor == 0 ? ranks_[rank].processor_free : other_processors_[{processor, rank, rank}];
+    const Time start = std::max(post.now, free);
+    free = std::min(start + duration, end_of_time + longest_time);
+    return start;
+}
+
+void Job::notify_at(Post& post, Time at, const Notice& notice) {
+    if (at == post.now) {
+        notices_.push(notice);
+    } else {
+        set_alarm(post, at, About::operation, later_notices_.add(notice));
+    }
+}
+
+void Job::set_alarm(Post& post, Time at, About about, Handle which, std::uint8_t detail) {
+    if (about != About::timer) ++alarms_;
+    post.set_alarm(
+        at, std::uint64_t{detail} << 40U | std::uint64_t{static_cast<std::uint8_t>(about)} << 32U | which);
+}
+
+void Job::ring(Post& post, std::uint64_t token) {
+    const auto which = static_cast<Handle>(token);
+    const auto about = static_cast<About>(token >> 32U);
+    const auto detail = static_cast<std::uint8_t>(token >> 40U);
+    if (about != About::timer) --alarms_;
+    switch (about) {
+        case About::operation:
+            notices_.push(later_notices_[which]);
+            later_notices_.remove(which);
+            break;
+        case About::sent:
+            if (const Transfer& transfer = transfers_[which]; detail != 0) {
+                notices_.push({transfer.span, transfer.envelope.from, transfer.id, Milestone::handed_over});
+            }
+            tell_sender(post, which, SenderInput::started);
+            break;
+        case About::received:
+            consume(post, which);
+            break;
+        case About::timer:
+            --transfers_[which].timers;
+            --activity_;
+            [[fallthrough]];
+        case About::local_left:
+            tell_sender(post, which, about == About::timer ? SenderInput::timer : SenderInput::left);
+            let_go(which);
+            break;
+        case About::local_letter: {
+            const Time wire =
+                post.costs.memory_latency + transfers_[which].size / post.costs.memory_bandwidth;
+            const Admission admission = detail == data ? admit_data(post, which) : Admission::take;
+            ensure(admission != Admission::leave, "a protocol leaves no message from its own node waiting");
+            take_letter(post, which, detail,
+                        {.injected = post.now - wire, .delivered = post.now, .wire = wire}, admission);
+            break;
+        }
+    }
+    settle(post);
+}
+
+bool Job::is_done() const {
+    return ranks_left_ == 0 && (unconsumed_ == 0 || (activity_ == 0 && alarms_ == 0));
+}
+
+void Job::report(WorkloadResults& results, Time end) const {
+    RankResults& ranks = results.ranks.emplace();
+    ranks.ranks.reserve(ranks_.size());
+    Time finish{};
+    for (RankId rank = 0; rank < ranks_.size(); ++rank) {
+        const Rank& one = ranks_[rank];
+        ranks.ranks.push_back({node_of_[rank], one.compute, one.overhead, std::min(one.finish, end)});
+        ranks.work_ns += in_nanoseconds(one.compute);
+        finish = std::max(finish, one.finish);
+    }
+    ranks.compute = spread_of(ranks.ranks, &RankTime::compute);
+    ranks.overhead = spread_of(ranks.ranks, &RankTime::overhead);
+    ranks.waiting = spread_of(ranks.ranks, &RankTime::waiting);
+    results.finish.reset();
+    if (ranks_left_ == 0) {
+        results.finish = finish;
+        ranks.span = span_;
+    }
+    results.unfinished = 0;
+    for (Handle handle = 0; handle < transfers_.extent(); ++handle) {
+        const Transfer& transfer = transfers_[handle];
+        if (transfer.holds > 0 && !transfer.is_whole) ++*results.unfinished;
+    }
+    results.unreceived = unconsumed_;
+    results.unexpected_peak_messages = unexpected_peak_.messages;
+    results.unexpected_peak = {unexpected_peak_.bytes};
+    results.nacks = nacks_;
+    results.retransmissions = retransmissions_;
+    results.credit_stalls = credit_stalls_;
+}
+
+}  // namespace weir

@@ -1,0 +1,143 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "sim/kernel/fifo.hpp"
+#include "sim/ranks/transfer.hpp"
+
+namespace weir {
+
+/// A RankWorkload while it runs. job.cpp has the ranks and their processors, sending.cpp and receiving.cpp
+/// the two ends of a message, and stalling.cpp the reasons why it may never finish.
+class Job final : public Agent {
+public:
+    explicit Job(const RankWorkload& workload);
+
+    void start(Post& post) override;
+    void ring(Post& post, std::uint64_t token) override;
+    Admission admit(Post& post, const Letter& letter) override;
+    bool receive(Post& post, const Letter& letter, const Journey& journey, Admission admission) override;
+    void buffered(Post& post, std::uint32_t note) override;
+    void left(Post& post, std::uint32_t note) override;
+
+    [[nodiscard]] bool is_done() const override;
+    [[nodiscard]] Hindrance hindrance(NodeId /*node*/, const Letter& /*letter*/) const override {
+        return {Hindrance::Kind::agent};
+    }
+    [[nodiscard]] std::string describe(const Letter& letter) const override;
+    [[nodiscard]] bool can_stall() const override { return true; }
+    [[nodiscard]] std::optional<Stall> stall(std::span<const std::uint32_t> stuck) const override;
+    void report(WorkloadResults& results, Time end) const override;
+
+private:
+    class RankIssuer;
+    class SendingEnd;
+    class ReceivingEnd;
+    class Explanation;
+
+    /// What an alarm or a letter is about. The lower half of a token, or a letter's note, says which.
+    enum class About : std::uint8_t {
+        operation,  ///< A Notice that is due
+        sent,       ///< A transfer's send overhead is paid
+        received,   ///< Its receive overhead is
+        timer,
+        local_left,
+        local_letter,
+    };
+
+    /// A letter's kind is an input for the end that it goes to, or this.
+    static constexpr std::uint8_t data = 127;
+    static constexpr std::uint8_t for_sender = 128;
+
+    /// A milestone that the Execution has yet to hear of.
+    struct Notice {
+        Time span{};
+        RankId rank = 0;
+        std::uint32_t id = 0;
+        Milestone milestone = Milestone::completed;
+    };
+
+    struct Rank {
+        Time processor_free{};
+        Time compute{};
+        Time overhead{};
+        Time finish = never;
+    };
+
+    struct Node {
+        Usage unexpected;
+        RankId first_rank = 0;  ///< Index into `ranks_by_node_`
+        RankId ranks = 0;
+    };
+
+    // job.cpp
+    void issue(Post& post, RankId rank, const Operation& operation);
+    /// Books a rank's processor, and returns when the work starts.
+    Time book(const Post& post, RankId rank, std::uint16_t processor, Time duration);
+    void notify_at(Post& post, Time at, const Notice& notice);
+    void set_alarm(Post& post, Time at, About about, Handle which, std::uint8_t detail = 0);
+    /// Lets ranks act on all that has happened.
+    void settle(Post& post);
+    void let_go(Handle handle) {
+        if (--transfers_[handle].holds == 0) transfers_.remove(handle);
+    }
+
+    // sending.cpp
+    void begin_send(Post& post, RankId rank, const Operation& operation);
+    void tell_sender(Post& post, Handle handle, SenderInput input);
+    /// Returns whether it is in the output buffer already.
+    bool dispatch(Post& post, Handle handle, std::uint8_t kind, Sender::Notices notices = {});
+    void grant_copies(Post& post);
+    void grant_credits(Post& post, Envelope ends);
+    [[nodiscard]] Room share_of(const Room& buffer, NodeId node) const;
+
+    // receiving.cpp
+    void begin_receive(Post& post, RankId rank, const Operation& operation);
+    void tell_receiver(Post& post, Handle handle, ReceiverInput input);
+    Admission admit_data(Post& post, Handle handle);
+    void take_letter(Post& post, Handle handle, std::uint8_t kind, const Journey& journey,
+                     Admission admission);
+    void see(Post& post, Handle handle);
+    void match(Post& post, Handle handle, Handle receive);
+    void pay_for_receive(Post& post, Handle handle);
+    void consume(Post& post, Handle handle);
+    void free_room(Transfer& transfer);
+
+    // stalling.cpp
+    [[nodiscard]] bool is_futile(const Transfer& transfer) const;
+
+    static Envelope ends_of(const Transfer& transfer) {
+        return {0, transfer.envelope.from, transfer.envelope.to};
+    }
+
+    const RankWorkload& workload_;
+    const std::vector<NodeId>& node_of_;
+    std::unique_ptr<Execution> execution_;
+    Matcher matcher_;
+    std::vector<Rank> ranks_;
+    std::vector<Node> nodes_;
+    std::vector<RankId> ranks_by_node_;
+    Pool<Transfer> transfers_;
+    Pool<Receive> receives_;
+    Pool<Notice> later_notices_;
+    Fifo<Notice> notices_;
+    tsl::robin_map<Envelope, Time, Envelope::Hash> other_processors_;
+    /// By pair of ranks, the latest message that has not been announced. It stands for sequence numbers,
+    /// which would take memory for every pair that has ever talked.
+    tsl::robin_map<Envelope, Handle, Envelope::Hash> unannounced_;
+    tsl::robin_map<Envelope, Account, Envelope::Hash> credits_;
+    tsl::robin_map<NodeId, Account> send_buffers_;
+
+    std::int64_t ranks_left_;
+    std::int64_t alarms_ = 0;    ///< Other than protocols' timers
+    std::int64_t activity_ = 0;  ///< Letters and timers
+    std::int64_t unconsumed_ = 0;
+    Time span_{};
+    Usage unexpected_peak_;
+    std::int64_t nacks_ = 0;
+    std::int64_t retransmissions_ = 0;
+    std::int64_t credit_stalls_ = 0;
+};
+
+}  // namespace weir

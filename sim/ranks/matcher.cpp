@@ -1,0 +1,102 @@
+#include "sim/ranks/matcher.hpp"
+
+#include <utility>
+
+namespace weir {
+namespace {
+
+constexpr std::size_t without_source = 1;
+constexpr std::size_t without_tag = 2;
+
+}  // namespace
+
+Matcher::Matcher(std::size_t ranks, RankWorkload::Wildcards wildcards) : forms_in_use_{0}, ranks_(ranks) {
+    if (wildcards.source) forms_in_use_.push_back(without_source);
+    if (wildcards.tag) forms_in_use_.push_back(without_tag);
+    if (wildcards.source && wildcards.tag) forms_in_use_.push_back(without_source | without_tag);
+}
+
+Envelope Matcher::in_form(Envelope envelope, std::size_t form) {
+    if ((form & without_source) != 0) envelope.from = any_rank;
+    if ((form & without_tag) != 0) envelope.tag = any_tag;
+    return envelope;
+}
+
+Handle Matcher::post(const Envelope& wanted, Handle receive) {
+    Rank& rank = ranks_[wanted.to];
+    if (const Handle message = rank.unexpected > 0 ? take_unexpected(wanted) : no_handle;
+        message != no_handle)
+        return message;
+    if (rank.lone_receive != no_handle) index(rank.lone_wanted, std::exchange(rank.lone_receive, no_handle));
+    if (rank.indexed > 0) {
+        index(wanted, receive);
+    } else {
+        rank.lone_wanted = wanted;
+        rank.lone_receive = receive;
+    }
+    return no_handle;
+}
+
+Handle Matcher::arrive(const Envelope& envelope, Handle message) {
+    Rank& rank = ranks_[envelope.to];
+    if (rank.lone_receive != no_handle && rank.lone_wanted.takes(envelope))
+        return std::exchange(rank.lone_receive, no_handle);
+    const Handle receive = rank.indexed > 0 ? take_indexed(envelope) : no_handle;
+    if (receive == no_handle) add_unexpected(envelope, message);
+    return receive;
+}
+
+void Matcher::index(const Envelope& wanted, Handle receive) {
+    posted_by_envelope_[wanted].push(posted_, posted_.add({wanted, serial_++, receive}));
+    ++ranks_[wanted.to].indexed;
+}
+
+Handle Matcher::take_indexed(const Envelope& envelope) {
+    const auto none = posted_by_envelope_.end();
+    auto earliest = none;
+    for (std::size_t form = 0; form < forms_for(envelope); ++form) {
+        const auto found = posted_by_envelope_.find(in_form(envelope, forms_in_use_[form]));
+        if (found == none) continue;
+        if (earliest == none || posted_[found->second.front].serial < posted_[earliest->second.front].serial)
+            earliest = found;
+    }
+    if (earliest == none) return no_handle;
+    const Handle first = earliest.value().pop(posted_);
+    if (earliest->second.empty()) posted_by_envelope_.erase(earliest->first);
+    --ranks_[envelope.to].indexed;
+    posted_.remove(first);
+    return posted_[first].receive;
+}
+
+void Matcher::add_unexpected(const Envelope& envelope, Handle message) {
+    const Handle added = unexpected_.add({envelope, message});
+    for (std::size_t form = 0; form < forms_for(envelope); ++form) {
+        Chain& list = unexpected_by_envelope_[in_form(envelope, forms_in_use_[form])];
+        unexpected_[added].previous[form] = list.back;
+        unexpected_[added].next[form] = no_handle;
+        (list.empty() ? list.front : unexpected_[list.back].next[form]) = added;
+        list.back = added;
+    }
+    ++ranks_[envelope.to].unexpected;
+}
+
+Handle Matcher::take_unexpected(const Envelope& wanted) {
+    const auto found = unexpected_by_envelope_.find(wanted);
+    if (found == unexpected_by_envelope_.end()) return no_handle;
+    const Handle first = found->second.front;
+    const Unexpected& taken = unexpected_[first];
+    for (std::size_t form = 0; form < forms_for(taken.envelope); ++form) {
+        const Envelope key = in_form(taken.envelope, forms_in_use_[form]);
+        Chain& list = unexpected_by_envelope_[key];
+        const Handle previous = taken.previous[form];
+        const Handle next = taken.next[form];
+        (previous == no_handle ? list.front : unexpected_[previous].next[form]) = next;
+        (next == no_handle ? list.back : unexpected_[next].previous[form]) = previous;
+        if (list.empty()) unexpected_by_envelope_.erase(key);
+    }
+    --ranks_[wanted.to].unexpected;
+    unexpected_.remove(first);
+    return taken.message;
+}
+
+}  // namespace weir

@@ -1,0 +1,167 @@
+#include <algorithm>
+
+#include "sim/ranks/job.hpp"
+
+// A message is announced to the matcher at its first sign, in the order sent, whatever becomes of its data.
+// So data may be refused, resent or overtaken, and still no message overtakes another.
+namespace weir {
+
+class Job::ReceivingEnd final : public Receiver {
+public:
+    ReceivingEnd(Job& job, Post& post, Handle handle)
+        : job_(job), post_(post), handle_(handle), transfer_(job.transfers_[handle]) {}
+
+    [[nodiscard]] bool is_local() const override { return transfer_.is_local(); }
+    [[nodiscard]] bool is_matched() const override { return transfer_.receive != no_handle; }
+    [[nodiscard]] bool has_data() const override { return transfer_.has_data; }
+    [[nodiscard]] bool is_early() const override { return transfer_.follows_another; }
+
+    bool reserve(const Room& buffer) override {
+        if (is_local() && buffer.is_limited()) return true;
+        Usage& used = job_.nodes_[post_.node].unexpected;
+        transfer_.buffer = &buffer;
+        if (!used.leaves_room_for(transfer_.size, buffer)) return false;
+        used.add(transfer_.size);
+        transfer_.has_room = true;
+        Usage& peak = job_.unexpected_peak_;
+        peak = {std::max(peak.bytes, used.bytes), std::max(peak.messages, used.messages)};
+        return true;
+    }
+
+    void signal(SenderInput control) override {
+        if (control == SenderInput::nack) ++job_.nacks_;
+        job_.dispatch(post_, handle_, for_sender | static_cast<std::uint8_t>(control));
+    }
+
+private:
+    Job& job_;
+    Post& post_;
+    Handle handle_;
+    Transfer& transfer_;
+};
+
+void Job::begin_receive(Post& post, RankId rank, const Operation& operation) {
+    const Envelope wanted{operation.tag, operation.peer, rank};
+    const Handle receive =
+        receives_.add({wanted, operation.span, operation.id, operation.site, operation.processor, true});
+    if (operation.tells_begun) notices_.push({operation.span, rank, operation.id, Milestone::begun});
+    if (const Handle handle = matcher_.post(wanted, receive); handle != no_handle)
+        match(post, handle, receive);
+}
+
+void Job::tell_receiver(Post& post, Handle handle, ReceiverInput input) {
+    ReceivingEnd end{*this, post, handle};
+    transfers_[handle].protocol->at_receiver(input, end);
+}
+
+Admission Job::admit(Post& post, const Letter& letter) {
+    if (letter.kind != data) return Admission::take;
+    const Admission admission = admit_data(post, letter.note);
+    settle(post);
+    // What it let through may have posted the very receive that it needs.
+    return admission == Admission::leave ? admit_data(post, letter.note) : admission;
+}
+
+Admission Job::admit_data(Post& post, Handle handle) {
+    see(post, handle);
+    Transfer& transfer = transfers_[handle];
+    ReceivingEnd end{*this, post, handle};
+    const Admission admission = transfer.protocol->admit(end);
+    transfer.is_left_waiting = admission == Admission::leave;
+    if (admission == Admission::take) {
+        transfer.has_data = true;
+        transfer.was_buffered = transfer.receive == no_handle;
+    }
+    return admission;
+}
+
+void Job::see(Post& post, Handle handle) {
+    if (std::exchange(transfers_[handle].is_seen, true)) return;
+    while (handle != no_handle && transfers_[handle].is_seen && !transfers_[handle].follows_another) {
+        const Transfer& transfer = transfers_[handle];
+        const Handle successor = transfer.successor;
+        if (successor != no_handle) {
+            transfers_[successor].follows_another = false;
+        } else if (!is_collective(transfer.envelope.tag)) {
+            unannounced_.erase(ends_of(transfer));
+        }
+        if (const Handle receive = matcher_.arrive(transfer.envelope, handle); receive != no_handle)
+            match(post, handle, receive);
+        handle = successor;
+    }
+}
+
+void Job::match(Post& post, Handle handle, Handle receive) {
+    Transfer& transfer = transfers_[handle];
+    transfer.receive = receive;
+    receives_[receive].message = handle;
+    tell_receiver(post, handle, ReceiverInput::matched);
+    if (transfer.is_whole) {
+        pay_for_receive(post, handle);
+    } else {
+        free_room(transfer);  // The rest goes straight to its place, and may be queued behind something that
+                              // needs the room
+    }
+}
+
+bool Job::receive(Post& post, const Letter& letter, const Journey& journey, Admission admission) {
+    take_letter(post, letter.note, letter.kind, journey, admission);
+    settle(post);
+    return true;
+}
+
+void Job::take_letter(Post& post, Handle handle, std::uint8_t kind, const Journey& journey,
+                      Admission admission) {
+    Transfer& transfer = transfers_[handle];
+    --transfer.letters;
+    --activity_;
+    if (kind >= for_sender) {
+        tell_sender(post, handle, static_cast<SenderInput>(kind - for_sender));
+    } else if (kind != data) {
+        see(post, handle);
+        tell_receiver(post, handle, static_cast<ReceiverInput>(kind));
+    } else if (admission == Admission::discard) {
+        tell_receiver(post, handle, ReceiverInput::discarded);
+    } else {
+        transfer.is_whole = true;
+        transfer.wire = journey.wire;
+        post.record({transfer.created, journey.injected, post.now, journey.wire, journey.hops});
+        tell_receiver(post, handle, ReceiverInput::arrived);
+        if (transfer.receive != no_handle) pay_for_receive(post, handle);
+    }
+    let_go(handle);
+}
+
+void Job::pay_for_receive(Post& post, Handle handle) {
+    const Transfer& transfer = transfers_[handle];
+    Time cost = post.costs.receive_overhead;
+    if (transfer.was_buffered && post.costs.copy) cost += transfer.size / *post.costs.copy;
+    const RankId rank = transfer.envelope.to;
+    ranks_[rank].overhead = std::min(ranks_[rank].overhead + cost, end_of_time);
+    // Nothing to pay needs no processor, so room is freed even while the rank computes.
+    if (cost == Time{}) {
+        consume(post, handle);
+    } else {
+        set_alarm(post, book(post, rank, receives_[transfer.receive].processor, cost) + cost, About::received,
+                  handle);
+    }
+}
+
+void Job::consume(Post& post, Handle handle) {
+    Transfer& transfer = transfers_[handle];
+    Receive& receive = receives_[transfer.receive];
+    const Time span = std::max(receive.span, transfer.span + transfer.wire) + post.costs.receive_overhead;
+    notices_.push({span, receive.wanted.to, receive.id});
+    receive.is_pending = false;
+    receives_.remove(transfer.receive);
+    free_room(transfer);
+    --unconsumed_;
+    tell_receiver(post, handle, ReceiverInput::consumed);
+    let_go(handle);
+}
+
+void Job::free_room(Transfer& transfer) {
+    if (std::exchange(transfer.has_room, false)) nodes_[transfer.to_node].unexpected.remove(transfer.size);
+}
+
+}  // namespace weir

@@ -1,0 +1,46 @@
+#include <iterator>
+
+#include <fmt/format.h>
+
+#include "weir/report.hpp"
+
+namespace weir {
+namespace {
+
+/// In quotes, and so that no spreadsheet takes it for a formula.
+std::string as_text(std::string_view words) {
+    std::string cell = words.find_first_of("=+-@\t\r") == 0 ? "\"'" : "\"";
+    for (const char letter : words) cell.append(letter == '"' ? 2 : 1, letter);
+    return cell + '"';
+}
+
+}  // namespace
+
+std::string links_csv(const Results& results) {
+    std::string csv = "from,to,busy_ns,blocked_ns,idle_ns,utilization,buffer_bytes,peak_bytes\n";
+    for (const LinkUse& link : results.links) {
+        // What a node's buffers hold is not tracked.
+        const std::string peak = link.to.is_node ? "" : fmt::to_string(link.peak.count);
+        fmt::format_to(std::back_inserter(csv), "{},{},{},{},{},{:.6f},{},{}\n", link.from.name(),
+                       link.to.name(), in_nanoseconds(link.busy), in_nanoseconds(link.blocked),
+                       in_nanoseconds(link.idle), link.utilization(), link.buffer.count, peak);
+    }
+    return csv;
+}
+
+std::string ranks_csv(const Results& results) {
+    std::string csv = "workload,rank,node,compute_ns,overhead_ns,waiting_ns,finish_ns\n";
+    for (const WorkloadResults& workload : results.workloads) {
+        if (!workload.ranks) continue;
+        const std::string name = as_text(workload.name);
+        std::size_t number = 0;
+        for (const RankTime& rank : workload.ranks->ranks) {
+            fmt::format_to(std::back_inserter(csv), "{},{},{},{},{},{},{}\n", name, number++, rank.node,
+                           in_nanoseconds(rank.compute), in_nanoseconds(rank.overhead),
+                           in_nanoseconds(rank.waiting()), in_nanoseconds(rank.finish));
+        }
+    }
+    return csv;
+}
+
+}  // namespace weir
