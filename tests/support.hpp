@@ -40,6 +40,24 @@ workloads:
   main: {kind: messages, list: [{from: 1, to: 0, size: 1 MB}]}
 )";
 
+/// 64 KiB from rank 0 to rank 1, where alpha is 400 + 1,000 + 400 ns and a byte takes 0.08 ns.
+inline constexpr std::string_view two_ranks = R"(topology: {kind: ideal, nodes: 2}
+link: {bandwidth: 12.5 GB/s, latency: 1 us}
+node: {send_overhead: 400 ns, receive_overhead: 400 ns}
+params: {size: 64 KiB}
+workloads:
+  app:
+    kind: program
+    steps:
+      - {when: rank == 0, send: {to: 1, size: $size}}
+      - {when: rank == 1, recv: {from: 0}}
+)";
+
+/// The change that gives `two_ranks` other steps, which are written without the brackets around them.
+inline std::string steps(std::string_view list) {
+    return std::string{"workloads.app.steps=["}.append(list).append("]");
+}
+
 Changes operator+(Changes first, const Changes& second);
 
 /// Runs under the audit.

@@ -122,6 +122,8 @@ public:
     [[nodiscard]] virtual std::optional<Stall> stall(std::span<const std::uint32_t> /*stuck*/) const {
         return std::nullopt;
     }
+    /// A part of it that can never go on, whatever the rest and the network do.
+    [[nodiscard]] virtual std::optional<Stall> stall_in_part() const { return std::nullopt; }
     /// Adds what only it knows. `end` is when the run ended.
     virtual void report(WorkloadResults& results, Time end) const = 0;
 };

@@ -65,6 +65,8 @@ public:
     [[nodiscard]] virtual std::vector<std::string> classes(const std::string& own) const { return {own}; }
     /// The room in flits that `node.input_buffer: auto` keeps for one of those.
     [[nodiscard]] virtual std::int64_t reserved_flits(std::size_t /*message_class*/) const { return 0; }
+    /// Something that its input asks for and the model leaves out.
+    [[nodiscard]] virtual std::string warning() const { return {}; }
     [[nodiscard]] virtual std::int64_t ranks() const { return 0; }
 
     /// `flit_time` is that of the sender's link.

@@ -57,7 +57,7 @@ public:
         const auto leg = static_cast<Leg>(arrived.kind);
         if (leg == reply) return complete(post, arrived.note, journey);
         if (leg == nack) return back_off(post, arrived.note);
-        Stage& front = nodes_[post.node].fronts[leg == forward ? 1 : 0];
+        Stage& front = nodes_[post.node].fronts[place_of(leg)];
         if (front == Stage::waiting) {
             Read& read = reads_[arrived.note];
             if (leg == request) read.outward = journey;
@@ -81,7 +81,7 @@ public:
         const auto handle = static_cast<Handle>(token);
         if (token == handle) {
             answer(post, handle);
-            serve_queue(post);
+            serve_queues(post);
         } else {
             nodes_[post.node].retries.push(reads_, handle);
         }
@@ -89,14 +89,14 @@ public:
 
     void buffered(Post& post, std::uint32_t note) override {
         stage_of(post, note) = Stage::answered;
-        serve_queue(post);
+        serve_queues(post);
     }
 
     [[nodiscard]] bool is_done() const override { return unfinished_ == 0; }
 
     [[nodiscard]] Hindrance hindrance(NodeId node, const Letter& refused) const override {
         const auto leg = static_cast<Leg>(refused.kind);
-        if (nodes_[node].fronts[leg == forward ? 1 : 0] != Stage::answering) return {};
+        if (nodes_[node].fronts[place_of(leg)] != Stage::answering) return {};
         return {Hindrance::Kind::output_buffer, plan_.classes[plan_.nacks ? nack : answer_to(leg)]};
     }
 
@@ -141,17 +141,19 @@ private:
         std::int64_t unsent = 0;
         std::int64_t outstanding = 0;
         Chain retries;
-        Queue queue;
-        std::array<Stage, 2>
-            fronts{};  ///< Of the request, and of the forward, at the front of an input buffer
+        /// These two are for requests, and for forwards. If those shared a queue, retried requests could keep
+        /// every forward out.
+        std::array<Queue, 2> queues;
+        std::array<Stage, 2> fronts{};  ///< At the front of an input buffer
     };
 
+    static std::size_t place_of(Leg leg) { return leg == forward ? 1 : 0; }
     static Stage stage_after(bool is_buffered) { return is_buffered ? Stage::answered : Stage::answering; }
 
     Stage& stage_of(const Post& post, Handle handle) {
         Node& node = nodes_[post.node];
-        return reads_[handle].is_queued ? node.queue.front
-                                        : node.fronts[reads_[handle].leg == forward ? 1 : 0];
+        const std::size_t which = place_of(reads_[handle].leg);
+        return reads_[handle].is_queued ? node.queues[which].front : node.fronts[which];
     }
 
     [[nodiscard]] Leg answer_to(Leg leg) const { return leg == request && plan_.forwards ? forward : reply; }
@@ -196,7 +198,7 @@ private:
     /// Returns false if there is no room.
     bool queue(Post& post, Handle handle) {
         Read& read = reads_[handle];
-        Queue& queue = nodes_[post.node].queue;
+        Queue& queue = nodes_[post.node].queues[place_of(read.leg)];
         const std::int64_t flits = plan_.format.message_flits(plan_.sizes[read.leg]);
         if (!queue.reads.empty() && queue.flits + flits > post.input_buffer_flits(plan_.classes[read.leg])) {
             return false;
@@ -204,12 +206,16 @@ private:
         read.is_queued = true;
         queue.flits += flits;
         queue.reads.push(reads_, handle);
-        serve_queue(post);
+        serve_queues(post);
         return true;
     }
 
-    void serve_queue(Post& post) {
-        for (Queue& queue = nodes_[post.node].queue; !queue.reads.empty();) {
+    void serve_queues(Post& post) {
+        for (Queue& queue : nodes_[post.node].queues) serve_queue(post, queue);
+    }
+
+    void serve_queue(Post& post, Queue& queue) {
+        while (!queue.reads.empty()) {
             Read& read = reads_[queue.reads.front];
             if (queue.front == Stage::waiting) serve(post, queue.reads.front);
             if (queue.front != Stage::answered) return;

@@ -4,8 +4,8 @@
 
 #include <fmt/format.h>
 
-#include "sim/analysis/wait_graph.hpp"
 #include "sim/fabric/waits.hpp"
+#include "sim/kernel/wait_graph.hpp"
 #include "sim/kernel/wording.hpp"
 
 namespace weir {

@@ -2,6 +2,8 @@
 
 #include <vector>
 
+#include <fmt/format.h>
+
 #include "sim/analysis/deadlock.hpp"
 
 namespace weir {
@@ -40,11 +42,13 @@ std::vector<std::vector<std::uint32_t>> stuck_letters(const Machine& machine) {
     return notes;
 }
 
-}  // namespace
+Stall in_workload(Stall stall, const NamedWorkload& workload) {
+    stall.reason = fmt::format("In {}, {}", workload.name, stall.reason);
+    return stall;
+}
 
-std::optional<Stall> find_stall(const Machine& machine, bool looks_into_buffers) {
+std::optional<Stall> stall_of_all(const Machine& machine, bool looks_into_buffers) {
     const Mailroom& mail = machine.mailroom();
-    if (!mail.is_in_use()) return std::nullopt;
     std::vector<std::vector<std::uint32_t>> stuck(mail.workloads.size());
     if (looks_into_buffers && mail.refusals > 0) stuck = stuck_letters(machine);
     std::optional<Stall> first;
@@ -54,10 +58,23 @@ std::optional<Stall> find_stall(const Machine& machine, bool looks_into_buffers)
         // One that can go on may yet take the packet that holds up another.
         std::optional<Stall> stall = agent->stall(stuck[workload]);
         if (!stall) return std::nullopt;
-        stall->reason = "In " + mail.workloads[workload].name + ", " + stall->reason;
-        if (!first) first = std::move(stall);
+        if (!first) first = in_workload(std::move(*stall), mail.workloads[workload]);
     }
     return first;
+}
+
+}  // namespace
+
+std::optional<Stall> find_stall(const Machine& machine, bool is_thorough) {
+    const Mailroom& mail = machine.mailroom();
+    if (!mail.is_in_use()) return std::nullopt;
+    if (std::optional<Stall> stall = stall_of_all(machine, is_thorough); stall || !is_thorough) return stall;
+    for (std::size_t workload = 0; workload < mail.agents.size(); ++workload) {
+        std::optional<Stall> stall =
+            mail.agents[workload] ? mail.agents[workload]->stall_in_part() : std::nullopt;
+        if (stall) return in_workload(std::move(*stall), mail.workloads[workload]);
+    }
+    return std::nullopt;
 }
 
 }  // namespace weir

@@ -6,8 +6,8 @@
 
 namespace weir {
 
-/// Whether every workload of ranks that is not done can never go on. Unless it `looks_into_buffers`, it takes
-/// every letter to be moving, which is much quicker.
-std::optional<Stall> find_stall(const Machine& machine, bool looks_into_buffers);
+/// Ranks that can never go on. A quick look finds only that all have stopped with no letter moving. A
+/// thorough one also finds letters that are stuck in buffers, and some ranks that are stuck while others run.
+std::optional<Stall> find_stall(const Machine& machine, bool is_thorough);
 
 }  // namespace weir

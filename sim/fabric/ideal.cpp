@@ -49,6 +49,7 @@ public:
     bool has_left(std::uint32_t /*virtual_network*/, std::uint32_t ticket) override {
         return ticket != state_.pushed || is_free();
     }
+    [[nodiscard]] Time link_free_at() const override { return state_.out.free_at; }
     void wake_at(Time at) override { ideal_.calendar_.schedule(at, {{.node = node}, Event::Kind::wake}); }
     void set_alarm(Time at, const Alarm& alarm) override {
         ideal_.calendar_.schedule(at, {alarm, Event::Kind::alarm});
@@ -107,9 +108,12 @@ void IdealNetwork::start_arriving(Alarm packet) {
     const Time duration = size_of(arriving) / network_.type(network_.link_to[packet.node]).bandwidth;
     const Time sent = arriving.injected + arriving.wire;
     arriving.wire = std::max(sent, now_ + duration) - arriving.injected;
-    in = {std::max(now_, in.free_at) + duration, in.busy + duration};
+    // A run ends at the end of time, so a longer queue need not be told apart.
+    const Time start = std::max(now_, in.free_at);
+    const Time end = std::min(start + duration, end_of_time + longest_time);
+    in = {end, in.busy + (end - start)};
     const Time arrival = std::max(sent, in.free_at);
-    ensure(arrival <= end_of_time + 2 * longest_time, "a link's queue is shorter than simulated time can be");
+
     calendar_.schedule(arrival, {packet, Event::Kind::last_byte});
 }
 

@@ -32,6 +32,9 @@ public:
     /// does.
     virtual bool has_left(std::uint32_t virtual_network, std::uint32_t ticket) = 0;
 
+    /// An ideal network knows beforehand when the last packet pushed will have left.
+    [[nodiscard]] virtual Time link_free_at() const { return now; }
+
     /// Has `fill` called again at a later time. Each call costs an event.
     virtual void wake_at(Time at) = 0;
     /// A node's alarms for one instant ring in the order that they were set.

@@ -26,7 +26,7 @@ void Hosts::open_window(Time start, Time end) {
 }
 
 bool Hosts::fill(NodePort& port) {
-    pacer_.is_open(port);
+    pacer_.catch_up(port);
     if (!office_.has_work(port.node)) {
         if (!streams_.all.empty()) fill_buffers(port, false);
         return false;
@@ -100,7 +100,8 @@ inline Push Hosts::push_from(NodePort& port, std::uint32_t stream_index, std::ui
     Stream& stream = streams_.all[stream_index];
     if (stream.ready > port.now) return Push::nothing_due;
     const Packet packet = next_packet(stream_index);
-    if (!pacer_.is_open(port) || !port.fits(virtual_network, packet.flits, false)) return Push::no_room;
+    if (!pacer_.is_open(port, virtual_network) || !port.fits(virtual_network, packet.flits, false))
+        return Push::no_room;
     const std::uint32_t ticket = port.push(virtual_network, packet, false);
     advance(stream, packet, port.now);
     if (stream.packets_sent == 0) pacer_.message_ended(port, virtual_network, ticket);

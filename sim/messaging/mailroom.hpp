@@ -26,6 +26,7 @@ struct Posted {
     std::uint32_t packets_taken = 0;
     std::uint16_t workload = 0;
     Admission admission = Admission::leave;  ///< Until the agent has said otherwise
+    bool is_refused = false;
 };
 
 /// A letter whose agent wants to hear that it has left.
@@ -79,7 +80,7 @@ struct Mailroom {
     std::vector<Node> nodes;
     std::vector<Outbox> outboxes;
     std::int64_t packets_taken = 0;
-    std::int64_t refusals = 0;  ///< How often an agent has left a packet in an input buffer
+    std::int64_t refusals = 0;  ///< Letters that agents have left at the front of input buffers
 };
 
 }  // namespace weir

@@ -38,7 +38,8 @@ public:
         const Outbox& outbox = mail_.outbox(node, network_of(letter));
         const auto flits = static_cast<Flits>(format.packet_flits(std::min(letter.size, format.payload)));
         return outbox.control.empty() &&
-               (letter.is_control || (outbox.data.empty() && office_.pacer_.is_open(port_))) &&
+               (letter.is_control ||
+                (outbox.data.empty() && office_.pacer_.is_open(port_, network_of(letter)))) &&
                port_.fits(network_of(letter), flits, letter.is_control);
     }
 
@@ -108,8 +109,9 @@ void PostOffice::catch_up(NodePort& port, std::uint32_t virtual_network) {
 Push PostOffice::push_data(NodePort& port, std::uint32_t virtual_network) {
     Outbox& outbox = mail_.outbox(port.node, virtual_network);
     if (outbox.data.empty()) return Push::nothing_due;
-    return outbox.control.empty() && pacer_.is_open(port) ? push_from(port, outbox.data, virtual_network)
-                                                          : Push::no_room;
+    return outbox.control.empty() && pacer_.is_open(port, virtual_network)
+               ? push_from(port, outbox.data, virtual_network)
+               : Push::no_room;
 }
 
 Push PostOffice::push_from(NodePort& port, Chain& queue, std::uint32_t virtual_network) {
@@ -178,9 +180,10 @@ bool PostOffice::take(NodePort& port, const Packet& packet) {
                           std::min(posted.wire, port.now - posted.injected), posted.hops};
     if (posted.admission == Admission::leave ||
         (is_last && !agent.receive(counter, posted.letter, journey, posted.admission))) {
-        ++mail_.refusals;
+        if (!std::exchange(posted.is_refused, true)) ++mail_.refusals;
         return false;
     }
+    if (std::exchange(posted.is_refused, false)) --mail_.refusals;
     Mailroom::Volume& volume = mail_.volumes[posted.workload];
     volume.delivered_flits[posted.from] += packet.flits;
     if (posted.admission == Admission::take) volume.first_time_bytes += packet.payload;

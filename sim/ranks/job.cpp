@@ -104,6 +104,7 @@ void Job::notify_at(Post& post, Time at, const Notice& notice) {
     if (at == post.now) {
         notices_.push(notice);
     } else {
+        ++ranks_[notice.rank].alarms;
         set_alarm(post, at, About::operation, later_notices_.add(notice));
     }
 }
@@ -121,16 +122,19 @@ void Job::ring(Post& post, std::uint64_t token) {
     if (about != About::timer) --alarms_;
     switch (about) {
         case About::operation:
+            --ranks_[later_notices_[which].rank].alarms;
             notices_.push(later_notices_[which]);
             later_notices_.remove(which);
             break;
         case About::sent:
+            --ranks_[transfers_[which].envelope.from].alarms;
             if (const Transfer& transfer = transfers_[which]; detail != 0) {
                 notices_.push({transfer.span, transfer.envelope.from, transfer.id, Milestone::handed_over});
             }
             tell_sender(post, which, SenderInput::started);
             break;
         case About::received:
+            --ranks_[transfers_[which].envelope.to].alarms;
             consume(post, which);
             break;
         case About::timer:
@@ -180,8 +184,9 @@ void Job::report(WorkloadResults& results, Time end) const {
     for (Handle handle = 0; handle < transfers_.extent(); ++handle) {
         const Transfer& transfer = transfers_[handle];
         if (transfer.holds > 0 && !transfer.is_whole) ++*results.unfinished;
+        if (transfer.holds > 0 && transfer.is_seen && transfer.receive == no_handle) ++results.unreceived;
     }
-    results.unreceived = unconsumed_;
+
     results.unexpected_peak_messages = unexpected_peak_.messages;
     results.unexpected_peak = {unexpected_peak_.bytes};
     results.nacks = nacks_;

@@ -28,6 +28,7 @@ public:
     [[nodiscard]] std::string describe(const Letter& letter) const override;
     [[nodiscard]] bool can_stall() const override { return true; }
     [[nodiscard]] std::optional<Stall> stall(std::span<const std::uint32_t> stuck) const override;
+    [[nodiscard]] std::optional<Stall> stall_in_part() const override;
     void report(WorkloadResults& results, Time end) const override;
 
 private:
@@ -63,6 +64,7 @@ private:
         Time compute{};
         Time overhead{};
         Time finish = never;
+        std::uint32_t alarms = 0;  ///< For work on its processors
     };
 
     struct Node {
@@ -106,6 +108,8 @@ private:
 
     // stalling.cpp
     [[nodiscard]] bool is_futile(const Transfer& transfer) const;
+    /// By rank: whether it is at work, or waits for something that may yet happen.
+    [[nodiscard]] std::vector<bool> live_ranks() const;
 
     static Envelope ends_of(const Transfer& transfer) {
         return {0, transfer.envelope.from, transfer.envelope.to};

@@ -142,6 +142,7 @@ void Job::pay_for_receive(Post& post, Handle handle) {
     if (cost == Time{}) {
         consume(post, handle);
     } else {
+        ++ranks_[rank].alarms;
         set_alarm(post, book(post, rank, receives_[transfer.receive].processor, cost) + cost, About::received,
                   handle);
     }

@@ -17,7 +17,8 @@ public:
 
     void send_data(Notices notices) override {
         if (transfer_.transmissions++ > 0) ++job_.retransmissions_;
-        if (job_.dispatch(post_, handle_, data, notices) && notices.buffered)
+        transfer_.awaits_buffering = !job_.dispatch(post_, handle_, data, notices) && notices.buffered;
+        if (notices.buffered && !transfer_.awaits_buffering)
             transfer_.protocol->at_sender(SenderInput::buffered, *this);
     }
 
@@ -99,7 +100,7 @@ private:
 void Job::begin_send(Post& post, RankId rank, const Operation& operation) {
     const Time overhead = post.costs.send_overhead;
     const Time start = book(post, rank, operation.processor, overhead);
-    ranks_[rank].overhead += overhead;
+    ranks_[rank].overhead = std::min(ranks_[rank].overhead + overhead, end_of_time);
     const bool collective = is_collective(operation.tag);
     const Protocol& protocol = operation.protocol != nullptr ? *operation.protocol : workload_.protocol();
     const Handle handle = transfers_.add({.envelope = {operation.tag, rank, operation.peer},
@@ -122,6 +123,7 @@ void Job::begin_send(Post& post, RankId rank, const Operation& operation) {
     }
     if (operation.tells_begun) notify_at(post, start, {operation.span, rank, operation.id, Milestone::begun});
     if (start + overhead > post.now) {
+        ++ranks_[rank].alarms;
         set_alarm(post, start + overhead, About::sent, handle, operation.tells_handed_over ? 1 : 0);
         return;
     }
@@ -160,6 +162,7 @@ bool Job::dispatch(Post& post, Handle handle, std::uint8_t kind, Sender::Notices
 }
 
 void Job::buffered(Post& post, std::uint32_t note) {
+    transfers_[note].awaits_buffering = false;
     tell_sender(post, note, SenderInput::buffered);
     settle(post);
 }

@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include "sim/kernel/wait_graph.hpp"
 #include "sim/kernel/wording.hpp"
 #include "sim/ranks/job.hpp"
 
@@ -30,8 +31,12 @@ std::string room_words(const Room& room) {
 /// Follows one wait from each rank, until that comes round or ends.
 class Job::Explanation {
 public:
-    explicit Explanation(const Job& job)
-        : job_(job), sends_(job.ranks_.size(), no_handle), receives_(job.ranks_.size(), no_handle) {
+    /// `live` ranks are left out of it.
+    Explanation(const Job& job, std::vector<bool> live)
+        : job_(job),
+          live_(std::move(live)),
+          sends_(job.ranks_.size(), no_handle),
+          receives_(job.ranks_.size(), no_handle) {
         // Handles depend on how the network is partitioned, so every choice goes by something else.
         for (Handle handle = 0; handle < job.transfers_.extent(); ++handle) {
             if (job.transfers_[handle].holds > 0) note_transfer(handle);
@@ -65,7 +70,8 @@ public:
         const auto unfinished = std::ranges::count_if(steps, [&](const auto& step) {
             return static_cast<std::ptrdiff_t>(step.second) >= first && !has_finished(step.first);
         });
-        deadlock.blocked = job_.ranks_left_ - unfinished;
+        const std::int64_t stuck = job_.ranks_left_ - std::ranges::count(live_, true);
+        deadlock.blocked = stuck - unfinished;
         deadlock.kind = lack != lacks_.end() || retrying_ != nullptr ? "protocol" : "program";
         deadlock.advice = advice(retrying_ != nullptr ? retrying_->buffer : nullptr,
                                  lack != lacks_.end() ? *lack : nullptr);
@@ -78,7 +84,7 @@ public:
         }
         return {Outcome::deadlock,
                 job_.ranks_left_ == 0 ? "a message that nobody receives is stuck in the network."
-                                      : fmt::format("{} of {} can never go on.", grouped(job_.ranks_left_),
+                                      : fmt::format("{} of {} can never go on.", grouped(stuck),
                                                     counted(std::ssize(job_.ranks_), "rank")),
                 deadlock};
     }
@@ -115,9 +121,13 @@ private:
             keep_first(left_at_node_[transfer.to_node]);
             keep_first(first_left_);
         }
-        if (transfer.letters + transfer.timers > 0 && job_.is_futile(transfer)) keep_first(retrying_);
+        if (transfer.letters + transfer.timers > 0 && job_.is_futile(transfer) &&
+            !live_[transfer.envelope.to])
+            keep_first(retrying_);
         if (transfer.receive == no_handle && (!transfer.is_seen || transfer.follows_another))
             unannounced_.emplace(transfer.envelope.to, &transfer);
+        if (transfer.receive == no_handle && transfer.is_seen)
+            keep_first(unmatched_[{transfer.envelope.from, transfer.envelope.to}]);
         Handle& best = sends_[transfer.envelope.from];
         if (transfer.is_released || !job_.execution_->awaits(transfer.envelope.from, transfer.id)) return;
         if (best == no_handle || precedes(transfer, &job_.transfers_[best])) best = handle;
@@ -126,7 +136,7 @@ private:
     [[nodiscard]] RankId first_rank() const {
         if (retrying_ != nullptr) return retrying_->envelope.to;
         for (RankId rank = 0; rank < job_.ranks_.size(); ++rank) {
-            if (!has_finished(rank)) return rank;
+            if (!has_finished(rank) && !live_[rank]) return rank;
         }
         return first_left_ != nullptr ? first_left_->envelope.to : any_rank;
     }
@@ -171,9 +181,13 @@ private:
              one != end && receive.message == no_handle; ++one) {
             if (wanted.takes(one->second->envelope) && precedes(*one->second, sent)) sent = one->second;
         }
-        if (sent == nullptr || !add_obstacle(step, *sent))
+        if (sent != nullptr && add_obstacle(step, *sent)) return step;
+        step.sentence += wanted.from == any_rank ? ", and none will send one" : ", which has not been sent";
+        if (const auto other = unmatched_.find({wanted.from, wanted.to}); other != unmatched_.end()) {
             step.sentence +=
-                wanted.from == any_rank ? ", and none will send one" : ", which has not been sent";
+                fmt::format(". What has come, from {}, does not match it: {}",
+                            job_.execution_->describe(other->second->site), message_words(*other->second));
+        }
         return step;
     }
 
@@ -210,14 +224,18 @@ private:
                 "The program counts on more buffering than there is. Post its receives sooner, or raise {}.",
                 room->setting->path);
         }
-        return "Check each peer and tag. If ranks send before they receive, use sendrecv, or post an irecv "
+        return "Check each peer and tag, and that all ranks call the same collectives in the same order, "
+               "with the same size and root. If ranks send before they receive, use sendrecv, or post an "
+               "irecv "
                "first: only buffering lets such a send return.";
     }
 
     const Job& job_;
+    std::vector<bool> live_;
     std::vector<Handle> sends_;  ///< By rank, the first that it waits for
     std::vector<Handle> receives_;
     std::multimap<RankId, const Transfer*> unannounced_;
+    std::map<std::pair<RankId, RankId>, const Transfer*> unmatched_;
     std::map<NodeId, const Transfer*> left_at_node_;
     const Transfer* first_left_ = nullptr;
     const Transfer* retrying_ = nullptr;
@@ -238,12 +256,54 @@ std::optional<Stall> Job::stall(std::span<const std::uint32_t> stuck) const {
     for (const Handle handle : stuck) ++stuck_letters[handle];
     for (Handle handle = 0; handle < transfers_.extent() && activity_ > 0; ++handle) {
         const Transfer& transfer = transfers_[handle];
-        if (transfer.holds == 0 || transfer.letters + transfer.timers == 0 || is_futile(transfer)) continue;
+        if (transfer.holds == 0 || transfer.letters + transfer.timers == 0) continue;
+        // Its being buffered may yet let its send return.
+        if (is_futile(transfer) && (transfer.is_released || !transfer.awaits_buffering)) continue;
         const auto found = stuck_letters.find(handle);
         if (transfer.timers > 0 || found == stuck_letters.end() || found->second < transfer.letters)
             return std::nullopt;
     }
-    return Explanation{*this}.tell();
+    return Explanation{*this, std::vector<bool>(ranks_.size())}.tell();
+}
+
+std::vector<bool> Job::live_ranks() const {
+    // Whatever is at work waits for `working`, which waits for nothing, and a finished rank waits for itself.
+    const auto working = static_cast<RankId>(ranks_.size());
+    const RankId anybody = working + 1;
+    WaitGraph graph{ranks_.size() + 2};
+    for (RankId rank = 0; rank < working; ++rank) {
+        const bool is_at_work = ranks_[rank].alarms > 0;
+        graph.add_wait(rank, is_at_work ? working : rank);
+        if (workload_.wildcards().source) graph.add_wait(anybody, rank);
+    }
+    const auto add_wait = [&](RankId rank, RankId awaited) {
+        if (ranks_[rank].finish == never) graph.add_wait(rank, awaited);
+    };
+    for (Handle handle = 0; handle < transfers_.extent(); ++handle) {
+        const Transfer& transfer = transfers_[handle];
+        if (transfer.holds == 0) continue;
+        const bool is_moving = transfer.letters + transfer.timers > 0;
+        if (is_moving) add_wait(transfer.envelope.to, working);
+        if (!transfer.is_released)
+            add_wait(transfer.envelope.from,
+                     is_moving || transfer.copy == Transfer::Claim::waiting ? working : transfer.envelope.to);
+    }
+    for (Handle handle = 0; handle < receives_.extent(); ++handle) {
+        const Envelope& wanted = receives_[handle].wanted;
+        if (receives_[handle].is_pending)
+            add_wait(wanted.to, wanted.from == any_rank ? anybody : wanted.from);
+    }
+    std::vector<bool> live(ranks_.size(), true);
+    for (const std::uint32_t stuck : graph.all_stuck()) {
+        if (stuck < working) live[stuck] = false;
+    }
+    return live;
+}
+
+std::optional<Stall> Job::stall_in_part() const {
+    std::vector<bool> live = live_ranks();
+    if (std::ranges::count(live, true) == ranks_left_) return std::nullopt;
+    return Explanation{*this, std::move(live)}.tell();
 }
 
 std::string Job::describe(const Letter& letter) const {

@@ -38,6 +38,7 @@ struct Transfer {
     Claim copy = Claim::none;
     Claim credit = Claim::none;
     bool is_released = false;
+    bool awaits_buffering = false;
 
     // The receiver's.
     bool follows_another = false;  ///< Which has not been announced yet
@@ -67,9 +68,10 @@ struct Usage {
     std::int64_t messages = 0;
 
     [[nodiscard]] bool leaves_room_for(Bytes size, const Room& room) const {
-        return size.count <= room.bytes - bytes && messages < room.messages;
+        return (room.bytes == Room::unlimited || size.count <= room.bytes - bytes) &&
+               messages < room.messages;
     }
-    void add(Bytes size) { *this = {bytes + size.count, messages + 1}; }
+    void add(Bytes size) { *this = {std::min(bytes + size.count, Room::unlimited / 2), messages + 1}; }
     void remove(Bytes size) { *this = {bytes - size.count, messages - 1}; }
 };
 

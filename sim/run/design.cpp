@@ -180,6 +180,7 @@ Design::Design(const Scenario& scenario)
             setting,
             {*topology, units, format, random.stream("workload").stream(setting.key), settings["protocol"]});
         budget.add_workload(setting, *model);
+        if (std::string warning = model->warning(); !warning.empty()) warnings.push_back(std::move(warning));
         const std::optional<OpenLoop> open_loop = model->open_loop();
         workloads.push_back({setting.key, std::move(model), open_loop, {}});
     }

@@ -51,8 +51,8 @@ bool Driver::ends_at(Machine::Pause pause, Time time) {
         // A look costs about an event for each channel, so looks stay a small part of the run.
         const std::int64_t between_looks = std::max(
             std::int64_t{64} * machine_.network().links * machine_.network().most_channels, events_ / 8);
-        return (events_ - events_at_last_look_ >= between_looks && is_deadlocked()) || is_stalled(false) ||
-               is_starved();
+        const bool is_due = events_ - events_at_last_look_ >= between_looks;
+        return (is_due && is_deadlocked()) || is_stalled(false) || is_starved();
     }
     const Time limit = std::min(limit_, end_of_time);
     if ((pause == Machine::Pause::idle || time > limit) && is_deadlocked()) return true;
@@ -77,8 +77,8 @@ bool Driver::is_deadlocked() {
     return true;
 }
 
-bool Driver::is_stalled(bool looks_into_buffers) {
-    std::optional<Stall> stall = find_stall(machine_, looks_into_buffers);
+bool Driver::is_stalled(bool is_thorough) {
+    std::optional<Stall> stall = find_stall(machine_, is_thorough);
     if (stall) ending_ = {stall->outcome, std::move(stall->reason), std::move(stall->deadlock)};
     return stall.has_value();
 }
@@ -96,15 +96,15 @@ bool Driver::is_starved() {
     const auto is_due = [&](const Stream& stream) {
         return !streams.workloads[stream.workload].open_loop && stream.ready <= machine_.now();
     };
-    if (work.packets_delivered != last_headway_.packets ||
+    // A letter may wait for as long as a rank cares to compute, or a server to serve.
+    if (work.packets_delivered != last_headway_.packets || machine_.mailroom().refusals > 0 ||
         (work.messages_under_way == 0 && std::ranges::none_of(streams.all, is_due))) {
         last_headway_ = {work.packets_delivered, events_, machine_.now()};
     }
-    // A letter may wait for as long as a rank cares to compute, or a server to serve.
-    const bool waits_for_agent = machine_.mailroom().refusals > 0;
+
     const Time stalled = machine_.now() - last_headway_.time;
     const Network& network = machine_.network();
-    if (events_ - last_headway_.events < events_of_patience || waits_for_agent ||
+    if (events_ - last_headway_.events < events_of_patience ||
         in_picoseconds(stalled) <
             crossings_of_patience * in_picoseconds(network.crossing_time + network.longest_service)) {
         return false;

@@ -35,7 +35,7 @@ public:
 private:
     bool ends_at(Machine::Pause pause, Time time);
     bool is_deadlocked();
-    bool is_stalled(bool looks_into_buffers);
+    bool is_stalled(bool is_thorough);
     bool is_starved();
     bool end(Outcome outcome, std::string reason);
 

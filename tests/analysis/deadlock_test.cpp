@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "sim/analysis/wait_graph.hpp"
+#include "sim/kernel/wait_graph.hpp"
 #include "tests/support.hpp"
 #include "weir/report.hpp"
 

@@ -19,7 +19,7 @@ std::string fingerprint(const Results& results) {
         results.performance.flit_hops);
     for (const LinkUse& link : results.links) mix(link.busy.count(), link.blocked.count(), link.peak.count);
     for (const WorkloadResults& workload : results.workloads)
-        mix(workload.messages, workload.network_latency.value().mean * 1e6);
+        mix(workload.messages, workload.network_latency.value_or(Distribution{}).mean * 1e6);
     return fmt::format("{:016x}", hash.bits());
 }
 

@@ -71,7 +71,7 @@ class CommandTest(unittest.TestCase):
             + "title: US$5 \\\"off\\\" é\nparams: {n: 3}\nlink: {length: (n / 7) m}\n"
         )
         (self.folder / "elsewhere").mkdir()
-        for name in (odd, ROOT / "scenarios/credit-loop.yaml", ROOT / "scenarios/torus-deadlock.yaml"):
+        for name in (odd, ROOT / "scenarios/credit-loop.yaml", ROOT / "scenarios/pipelined-stream.yaml"):
             first = self.results(name)
             second = self.results(self.file(json.dumps(first["scenario"]), "elsewhere/again.json"))
             del first["performance"], second["performance"]
@@ -95,6 +95,20 @@ class CommandTest(unittest.TestCase):
         self.assertIn("overwritten", self.weir("run", name, "--links", name, status=2).stderr)
         self.assertEqual((self.folder / name).read_text(), MESSAGE)
         self.weir("run", self.file(ENDLESS), "--links", "no/such/folder.csv", status=2)
+
+    def test_ranks_keep_a_workloads_name_as_text(self):
+        workloads = {'=a,"b"': {"kind": "program", "steps": ["barrier"]}}
+        name = self.file(json.dumps({"topology": {"kind": "ideal", "nodes": 2}, "workloads": workloads}))
+        self.weir("run", name, "--ranks", "ranks.csv")
+        rows = list(csv.DictReader((self.folder / "ranks.csv").read_text().splitlines()))
+        self.assertEqual([(row["workload"], row["waiting_ns"]) for row in rows], [('\'=a,"b"', "50")] * 2)
+
+    def test_fit_writes_a_scenario_that_fits_back(self):
+        self.file("bytes,us\n" + "".join(f"{2**n},{2 + 2**n / 5000}\n" for n in range(20)), "times.csv")
+        self.assertIn("5 GB/s", self.weir("fit", "times.csv", "--scenario", "out.yaml").stdout)
+        self.assertAlmostEqual(json.loads(self.weir("fit", "out.yaml", "--json").stdout)["alpha_ns"], 2000, 1)
+        self.weir("fit", "out.yaml", "--set", "expect.fit.alpha_ns={max: 1000}", status=1)
+        self.weir("test", ROOT / "scenarios/ping-pong.yaml", "--set", "expect.fit.alpha_ns={max: 1000}", status=1)
 
     def test_progress_shows_on_a_terminal_and_an_interrupt_keeps_the_old_file(self):
         name = self.file(ENDLESS)

@@ -100,6 +100,12 @@ public:
         return std::make_unique<ScheduleExecution>(schedule_);
     }
 
+    [[nodiscard]] std::string warning() const override {
+        return schedule_.names_other_nics
+                   ? "the schedule names several nics, and they all share their node's one link."
+                   : "";
+    }
+
 private:
     Schedule schedule_;
 };

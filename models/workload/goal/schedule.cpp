@@ -106,8 +106,10 @@ private:
         if (scanner_.take_keyword("cpu", true))
             task.processor = static_cast<std::uint16_t>(
                 scanner_.number("a cpu", 0, std::numeric_limits<std::uint16_t>::max()));
-        if (scanner_.take_keyword("nic", true))
-            scanner_.number("a nic", 0, std::numeric_limits<std::uint16_t>::max());
+        if (scanner_.take_keyword("nic", true) &&
+            scanner_.number("a nic", 0, std::numeric_limits<std::uint16_t>::max()) > 0) {
+            schedule_.names_other_nics = true;
+        }
         schedule_.tasks.push_back(task);
     }
 

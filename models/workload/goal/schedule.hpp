@@ -41,6 +41,7 @@ struct Schedule {
     std::vector<Dependent> dependents;
     RankWorkload::Wildcards wildcards;
     Bytes largest_message;
+    bool names_other_nics = false;
 };
 
 /// Throws InputError.

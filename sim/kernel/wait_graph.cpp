@@ -1,4 +1,4 @@
-#include "sim/analysis/wait_graph.hpp"
+#include "sim/kernel/wait_graph.hpp"
 
 #include <algorithm>
 
