@@ -37,9 +37,13 @@ public:
         ideal_.packets_[id].injected = now;
         ideal_.packets_[id].wire = latency + duration;
         ++ideal_.counts_.injected;
-        ideal_.calendar_.schedule(now + latency,
-                                  {{id, virtual_network, packet.destination},
-                                   is_control ? Event::Kind::last_byte : Event::Kind::first_byte});
+        const Event arrival{is_control ? Event::Kind::last_byte : Event::Kind::first_byte, packet.destination,
+                            virtual_network, id};
+        if (ideal_.books_ahead_ && !is_control) {
+            ideal_.start_arriving(arrival, now + latency);
+        } else {
+            ideal_.calendar_.schedule(now + latency, arrival);
+        }
         if (is_control) return state_.pushed;
         state_.out = {now + duration, state_.out.busy + duration};
         state_.is_waking = false;
@@ -50,9 +54,9 @@ public:
         return ticket != state_.pushed || is_free();
     }
     [[nodiscard]] Time link_free_at() const override { return state_.out.free_at; }
-    void wake_at(Time at) override { ideal_.calendar_.schedule(at, {{.node = node}, Event::Kind::wake}); }
-    void set_alarm(Time at, const Alarm& alarm) override {
-        ideal_.calendar_.schedule(at, {alarm, Event::Kind::alarm});
+    void wake_at(Time at) override { ideal_.calendar_.schedule(at, {Event::Kind::wake, node}); }
+    void set_alarm(Time at, std::uint32_t owner, std::uint64_t token) override {
+        ideal_.calendar_.schedule(at, {Event::Kind::alarm, node, owner, token});
     }
 
 private:
@@ -70,13 +74,13 @@ private:
 IdealNetwork::IdealNetwork(const Network& network, NodeStack& stack)
     : network_(network),
       stack_(stack),
+      books_ahead_(network.is_uniform && stack.is_reactive()),
       calendar_(calendar_step),
       packets_(PacketPool::most_that_fit()),
       nodes_(network.nodes),
       inputs_(nodes_.size() * network.virtual_networks) {
     for (NodeId node = 0; node < network.nodes; ++node) {
-        calendar_.schedule(Time{},
-                           {{.node = node}, stack.is_reactive() ? Event::Kind::alarm : Event::Kind::wake});
+        calendar_.schedule(Time{}, {stack.is_reactive() ? Event::Kind::alarm : Event::Kind::wake, node});
     }
 }
 
@@ -89,37 +93,38 @@ std::int64_t IdealNetwork::step(Time end) {
     return counts_.events - before;
 }
 
-void IdealNetwork::apply(const Event& event) {
+void IdealNetwork::apply(Event event) {
     ++counts_.events;
-    if (event.kind == Event::Kind::first_byte) {
-        start_arriving(event.alarm);
+    if (event.kind() == Event::Kind::first_byte) {
+        start_arriving(event, now_);
         return;
     }
-    Port port{*this, event.alarm.node};
-    if (event.kind == Event::Kind::alarm) stack_.ring(port, event.alarm);
-    if (event.kind == Event::Kind::last_byte) deliver(port, event.alarm);
+    Port port{*this, event.node()};
+    if (event.kind() == Event::Kind::alarm) stack_.ring(port, {event.token(), event.owner(), event.node()});
+    if (event.kind() == Event::Kind::last_byte) deliver(port, event);
     serve(port);
 }
 
 /// A message to a busy receiver waits its turn, and none arrives faster than it was sent.
-void IdealNetwork::start_arriving(Alarm packet) {
-    Packet& arriving = packets_[static_cast<PacketId>(packet.token)];
-    Way& in = nodes_[packet.node].in;
-    const Time duration = size_of(arriving) / network_.type(network_.link_to[packet.node]).bandwidth;
+void IdealNetwork::start_arriving(Event event, Time first_byte) {
+    Packet& arriving = packets_[event.packet()];
+    Way& in = nodes_[event.node()].in;
+    const Time duration =
+        size_of(arriving) / network_.type(network_.link_to[network_.is_uniform ? 0 : event.node()]).bandwidth;
     const Time sent = arriving.injected + arriving.wire;
-    arriving.wire = std::max(sent, now_ + duration) - arriving.injected;
+    arriving.wire = std::max(sent, first_byte + duration) - arriving.injected;
     // A run ends at the end of time, so a longer queue need not be told apart.
-    const Time start = std::max(now_, in.free_at);
+    const Time start = std::max(first_byte, in.free_at);
     const Time end = std::min(start + duration, end_of_time + longest_time);
     in = {end, in.busy + (end - start)};
     const Time arrival = std::max(sent, in.free_at);
 
-    calendar_.schedule(arrival, {packet, Event::Kind::last_byte});
+    calendar_.schedule(arrival, {Event::Kind::last_byte, event.node(), event.owner(), event.packet()});
 }
 
-void IdealNetwork::deliver(Port& port, Alarm packet) {
-    const auto id = static_cast<PacketId>(packet.token);
-    const ChannelMask bit = ChannelMask{1} << packet.owner;
+void IdealNetwork::deliver(Port& port, Event event) {
+    const PacketId id = event.packet();
+    const ChannelMask bit = ChannelMask{1} << event.owner();
     ChannelMask& refused = nodes_[port.node].refused;
     if ((refused & bit) == 0 && stack_.take(port, packets_[id])) {
         packets_.remove(id);
@@ -127,7 +132,7 @@ void IdealNetwork::deliver(Port& port, Alarm packet) {
         return;
     }
     refused |= bit;
-    packets_.push(input(port.node, packet.owner), id);
+    packets_.push(input(port.node, event.owner()), id);
 }
 
 void IdealNetwork::serve(Port& port) {
@@ -157,7 +162,7 @@ LinkTimes IdealNetwork::link_times(LinkId link, Time now) const {
     const Node& node =
         nodes_[(is_inward ? network_.target[link] : network_.source[link]) - network_.switches];
     const Way& way = is_inward ? node.in : node.out;
-    return {way.busy - std::max(way.free_at - now, Time{}), Time{}};
+    return {way.busy - std::clamp(way.free_at - now, Time{}, way.busy), Time{}};
 }
 
 void IdealNetwork::for_each_held_up(const std::function<bool(const Packet&)>& is_stuck,

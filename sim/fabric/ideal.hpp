@@ -30,11 +30,27 @@ public:
 private:
     class Port;
 
-    struct Event {
+    /// Two words, so that it is made and passed in registers.
+    class Event {
+    public:
         enum class Kind : std::uint8_t { alarm, wake, first_byte, last_byte };
 
-        Alarm alarm;  ///< For a packet, its id as the token and its virtual network as the owner
-        Kind kind = Kind::wake;
+        Event() = default;
+        /// For a packet, the token is its id and the owner its virtual network.
+        Event(Kind kind, NodeId node, std::uint32_t owner = Alarm::start, std::uint64_t token = 0)
+            : token_(token),
+              rest_(std::uint64_t{node} << 32U | std::uint64_t{owner} << 8U |
+                    static_cast<std::uint8_t>(kind)) {}
+
+        [[nodiscard]] Kind kind() const { return static_cast<Kind>(rest_); }
+        [[nodiscard]] NodeId node() const { return static_cast<NodeId>(rest_ >> 32U); }
+        [[nodiscard]] std::uint32_t owner() const { return static_cast<std::uint32_t>(rest_) >> 8U; }
+        [[nodiscard]] std::uint64_t token() const { return token_; }
+        [[nodiscard]] PacketId packet() const { return static_cast<PacketId>(token_); }
+
+    private:
+        std::uint64_t token_ = 0;
+        std::uint64_t rest_ = 0;
     };
 
     /// One direction of a node's link.
@@ -51,9 +67,9 @@ private:
         bool is_waking = false;  ///< When `out` is free
     };
 
-    void apply(const Event& event);
-    void start_arriving(Alarm packet);
-    void deliver(Port& port, Alarm packet);
+    void apply(Event event);
+    void start_arriving(Event event, Time first_byte);
+    void deliver(Port& port, Event event);
     void serve(Port& port);
     bool offer_again(Port& port);
     PacketQueue& input(NodeId node, std::uint32_t virtual_network) {
@@ -62,6 +78,11 @@ private:
 
     const Network& network_;
     NodeStack& stack_;
+    /// With one latency everywhere, first bytes arrive in the order sent, so a receiver's link can be booked
+    /// at once.
+    /// Until they do, that link seems less busy than it is, so it is only for runs that last until all has
+    /// arrived.
+    bool books_ahead_;
     Time now_{};
     Calendar<Event> calendar_;
     PacketPool packets_;

@@ -27,7 +27,9 @@ public:
         return static_cast<std::int32_t>(partition_.buffers(node, virtual_network).departed - ticket) >= 0;
     }
 
-    void set_alarm(Time at, const Alarm& alarm) override { partition_.alarms.schedule(at, alarm); }
+    void set_alarm(Time at, std::uint32_t owner, std::uint64_t token) override {
+        partition_.alarms.schedule(at, {token, owner, node});
+    }
 
     std::uint32_t push(std::uint32_t virtual_network, const Packet& packet, bool /*is_control*/) override {
         NodeBuffers& buffers = partition_.buffers(node, virtual_network);

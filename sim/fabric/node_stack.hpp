@@ -11,7 +11,7 @@ namespace weir {
 /// What the layer above asks to be reminded of.
 struct Alarm {
     /// The owner of the one that each node gets at time zero, if its stack is reactive.
-    static constexpr std::uint32_t start = ~0U;
+    static constexpr std::uint32_t start = 1U << 20U;
 
     std::uint64_t token = 0;
     std::uint32_t owner = start;
@@ -38,7 +38,7 @@ public:
     /// Has `fill` called again at a later time. Each call costs an event.
     virtual void wake_at(Time at) = 0;
     /// A node's alarms for one instant ring in the order that they were set.
-    virtual void set_alarm(Time at, const Alarm& alarm) = 0;
+    virtual void set_alarm(Time at, std::uint32_t owner, std::uint64_t token) = 0;
 
 protected:
     NodePort(NodeId here, Time time) : node(here), now(time) {}

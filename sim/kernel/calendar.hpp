@@ -29,7 +29,7 @@ public:
           buckets_(ring_size) {}
 
     /// `at` is no earlier than the last instant taken.
-    [[gnu::always_inline]] void schedule(Time at, const Event& event) {
+    [[gnu::always_inline]] void schedule(Time at, Event event) {
         next_ = std::min(next_, at);
         const std::uint64_t slot = ticks(at) >> shift_;
         if (slot - open_slot_ - 1 >= ring_size - 1) [[unlikely]] {
@@ -40,7 +40,8 @@ public:
         Bucket& bucket = buckets_[slot % ring_size];
         if (bucket.cursor == bucket.end) [[unlikely]]
             extend(slot % ring_size, offset);
-        *bucket.cursor++ = {event, offset};
+        bucket.cursor->event = event;
+        bucket.cursor++->offset = offset;
         bucket.earliest = std::min(bucket.earliest, offset);
         bucket.latest = std::max(bucket.latest, offset);
     }

@@ -25,10 +25,16 @@ public:
     [[nodiscard]] std::int64_t live() const { return extent_ - std::ssize(spare_); }
 
     Handle add(const Record& record) {
+        return make([&] { return record; });
+    }
+
+    /// Builds the record in its place, which spares a copy of fields that were only just written.
+    template <class Maker>
+    [[gnu::always_inline]] Handle make(const Maker& maker) {
         if (spare_.empty()) grow();
         const Handle handle = spare_.back();
         spare_.pop_back();
-        (*this)[handle] = record;
+        new (&(*this)[handle]) Record(maker());
         return handle;
     }
 

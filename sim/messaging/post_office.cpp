@@ -18,12 +18,14 @@ public:
         ensure(letter.to < office_.network_.nodes, "a workload sends only to nodes that exist");
         Mailroom::Node& sender = mail_.nodes[node];
         const bool is_ideal = office_.network_.is_ideal;
-        const Handle handle = mail_.letters.add(
-            {.letter = letter,
-             .from = node,
-             .serial = sender.letters_sent++,
-             .packets = static_cast<std::uint32_t>(office_.network_.format.packets_in(letter.size)),
-             .workload = static_cast<std::uint16_t>(workload_)});
+        const Handle handle = mail_.letters.make([&] {
+            return Posted{
+                .letter = letter,
+                .from = node,
+                .serial = sender.letters_sent++,
+                .packets = static_cast<std::uint32_t>(office_.network_.format.packets_in(letter.size)),
+                .workload = static_cast<std::uint16_t>(workload_)};
+        });
         // An ideal network's output buffers have no limit, so its outboxes stand for them.
         if (is_ideal) mail_.letters[handle].letter.tells_buffered = false;
         Outbox& outbox = mail_.outbox(node, network_of(letter));
@@ -45,7 +47,7 @@ public:
 
     void set_alarm(Time at, std::uint64_t token) override {
         // Past the end of time a run has ended anyway, and sums of such times could wrap.
-        port_.set_alarm(std::min(at, end_of_time + longest_time), {token, workload_, node});
+        port_.set_alarm(std::min(at, end_of_time + longest_time), workload_, token);
     }
 
     void record(const Journey& journey) override { office_.tallies_[workload_].inside.add(journey); }
@@ -90,8 +92,7 @@ void PostOffice::poll(NodePort& port) {
     }
 }
 
-void PostOffice::catch_up(NodePort& port, std::uint32_t virtual_network) {
-    Outbox& outbox = mail_.outbox(port.node, virtual_network);
+void PostOffice::catch_up(NodePort& port, Outbox& outbox, std::uint32_t virtual_network) {
     while (!outbox.departures.empty() &&
            port.has_left(virtual_network, mail_.departures[outbox.departures.front].ticket)) {
         const Handle handle = outbox.departures.pop(mail_.departures);

@@ -26,7 +26,10 @@ public:
         return mail_.is_in_use() && (mail_.nodes[node].waiting > 0 || !mail_.pollers.empty());
     }
     /// Tells agents of letters that have left, and sends control letters.
-    void catch_up(NodePort& port, std::uint32_t virtual_network);
+    void catch_up(NodePort& port, std::uint32_t virtual_network) {
+        Outbox& outbox = mail_.outbox(port.node, virtual_network);
+        if (!outbox.departures.empty() || !outbox.control.empty()) catch_up(port, outbox, virtual_network);
+    }
     Push push_data(NodePort& port, std::uint32_t virtual_network);
     void poll(NodePort& port);
     /// Whether an agent has sent a letter, or heard of its own, since this was last asked.
@@ -35,6 +38,7 @@ public:
 private:
     class Counter;
 
+    void catch_up(NodePort& port, Outbox& outbox, std::uint32_t virtual_network);
     Push push_from(NodePort& port, Chain& queue, std::uint32_t virtual_network);
     bool push_packet(NodePort& port, Handle handle, std::uint32_t virtual_network);
     void note_arrival(Posted& posted, const Packet& packet) const;

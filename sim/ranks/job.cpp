@@ -70,7 +70,7 @@ void Job::start(Post& post) {
 
 void Job::settle(Post& post) {
     while (!notices_.empty()) {
-        const Notice notice = notices_.items().front();
+        const Notice& notice = notices_.items().front();  // Read before anything can be pushed
         notices_.pop(1);
         RankIssuer issuer{*this, post, notice.rank};
         execution_->advance(notice.rank, notice.id, notice.milestone, notice.span, issuer);

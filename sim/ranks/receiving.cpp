@@ -42,8 +42,14 @@ private:
 
 void Job::begin_receive(Post& post, RankId rank, const Operation& operation) {
     const Envelope wanted{operation.tag, operation.peer, rank};
-    const Handle receive =
-        receives_.add({wanted, operation.span, operation.id, operation.site, operation.processor, true});
+    const Handle receive = receives_.make([&] {
+        return Receive{{operation.tag, operation.peer, rank},
+                       operation.span,
+                       operation.id,
+                       operation.site,
+                       operation.processor,
+                       true};
+    });
     if (operation.tells_begun) notices_.push({operation.span, rank, operation.id, Milestone::begun});
     if (const Handle handle = matcher_.post(wanted, receive); handle != no_handle)
         match(post, handle, receive);

@@ -103,16 +103,18 @@ void Job::begin_send(Post& post, RankId rank, const Operation& operation) {
     ranks_[rank].overhead = std::min(ranks_[rank].overhead + overhead, end_of_time);
     const bool collective = is_collective(operation.tag);
     const Protocol& protocol = operation.protocol != nullptr ? *operation.protocol : workload_.protocol();
-    const Handle handle = transfers_.add({.envelope = {operation.tag, rank, operation.peer},
-                                          .size = operation.size,
-                                          .created = start,
-                                          .span = operation.span + overhead,
-                                          .protocol = &protocol.for_message(operation.size, collective),
-                                          .id = operation.id,
-                                          .site = operation.site,
-                                          .holds = 2,
-                                          .from_node = post.node,
-                                          .to_node = node_of_[operation.peer]});
+    const Handle handle = transfers_.make([&] {
+        return Transfer{.envelope = {operation.tag, rank, operation.peer},
+                        .size = operation.size,
+                        .created = start,
+                        .span = operation.span + overhead,
+                        .protocol = &protocol.for_message(operation.size, collective),
+                        .id = operation.id,
+                        .site = operation.site,
+                        .holds = 2,
+                        .from_node = post.node,
+                        .to_node = node_of_[operation.peer]};
+    });
     ++unconsumed_;
     if (!collective) {
         if (const auto [latest, is_first] = unannounced_.try_emplace(ends_of(transfers_[handle]), handle);

@@ -41,6 +41,10 @@ std::string read_file(const std::filesystem::path& file, std::size_t limit, cons
                       std::string_view key) {
     std::ifstream stream{file, std::ios::binary};
     std::string text;
+    std::error_code unknown;
+    if (const std::uintmax_t size = std::filesystem::file_size(file, unknown); !unknown && size <= limit) {
+        text.reserve(size);
+    }
     // In pieces, because a pipe has no size to check beforehand and may have no end.
     std::array<char, 1U << 16U> piece{};
     while (stream && text.size() <= limit) {

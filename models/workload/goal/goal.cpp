@@ -11,10 +11,9 @@ namespace {
 
 class ScheduleExecution final : public Execution {
 public:
-    explicit ScheduleExecution(const Schedule& schedule)
-        : schedule_(schedule), spans_(schedule.tasks.size()) {
-        needs_.reserve(schedule.tasks.size());
-        for (const Schedule::Task& task : schedule.tasks) needs_.push_back(task.needs);
+    explicit ScheduleExecution(const Schedule& schedule) : schedule_(schedule) {
+        waits_.reserve(schedule.tasks.size());
+        for (const Schedule::Task& task : schedule.tasks) waits_.push_back({.needs = task.needs});
         ranks_.reserve(schedule.ranks.size());
         for (const Schedule::Range& range : schedule.ranks) ranks_.push_back({.tasks_left = range.count});
     }
@@ -22,7 +21,7 @@ public:
     void start(RankId rank, Issuer& issuer) override {
         const Schedule::Range range = schedule_.ranks[rank];
         for (std::uint32_t task = range.first; task < range.first + range.count; ++task) {
-            if (needs_[task] == 0) make_eligible(task);
+            if (waits_[task].needs == 0) make_eligible(task);
         }
         issue_eligible(issuer);
         if (range.count == 0) issuer.finish({});
@@ -33,8 +32,9 @@ public:
              at < schedule_.tasks[id + 1].first_dependent; ++at) {
             const Schedule::Dependent dependent = schedule_.dependents[at];
             if (dependent.needs_only_start != (milestone == Milestone::begun)) continue;
-            spans_[dependent.task] = std::max(spans_[dependent.task], span);
-            if (--needs_[dependent.task] == 0) make_eligible(dependent.task);
+            Wait& wait = waits_[dependent.task];
+            wait.span = std::max(wait.span, span);
+            if (--wait.needs == 0) make_eligible(dependent.task);
         }
         issue_eligible(issuer);
         if (milestone != Milestone::completed) return;
@@ -47,6 +47,11 @@ public:
     }
 
 private:
+    struct Wait {
+        Time span{};
+        std::uint32_t needs = 0;
+    };
+
     struct Rank {
         Time span{};
         std::uint32_t tasks_left = 0;
@@ -66,18 +71,20 @@ private:
                                 .tag = task.any_tag ? any_tag : task.tag,
                                 .size = {task.amount},
                                 .duration = Time{task.amount},
-                                .span = spans_[id]};
+                                .span = waits_[id].span};
             if (kind != Schedule::Kind::calc)
                 operation.kind =
                     kind == Schedule::Kind::send ? Operation::Kind::send : Operation::Kind::receive;
+            // A rank's next tasks usually follow in the file, and other ranks run meanwhile.
+            __builtin_prefetch(&schedule_.tasks[std::min<std::size_t>(id + 2, waits_.size() - 1)]);
+            __builtin_prefetch(schedule_.dependents.data() + task.first_dependent);
             issuer.issue(operation);
         }
         eligible_.clear();
     }
 
     const Schedule& schedule_;
-    std::vector<std::uint32_t> needs_;
-    std::vector<Time> spans_;
+    std::vector<Wait> waits_;
     std::vector<Rank> ranks_;
     std::vector<std::pair<Schedule::Kind, std::uint32_t>> eligible_;
 };

@@ -15,6 +15,8 @@ public:
         : text_(read_file(file.text, limits::schedule_bytes, file.place, file.path)),
           scanner_(text_, Place::in(file.text)) {
         schedule_.place = Place::in(file.text);
+        constexpr std::size_t usual_bytes_a_task = 32;
+        schedule_.tasks.reserve(text_.size() / usual_bytes_a_task);
     }
 
     Schedule read() {
