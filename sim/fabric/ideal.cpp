@@ -25,8 +25,10 @@ public:
     }
 
     std::uint32_t push(std::uint32_t virtual_network, const Packet& packet, bool is_control) override {
-        const LinkType& link = ideal_.network_.type(ideal_.network_.link_from(node));
-        const Time duration = size_of(packet) / link.bandwidth;
+        const LinkType& link = ideal_.network_.is_uniform
+                                   ? ideal_.network_.types.back()
+                                   : ideal_.network_.type(ideal_.network_.link_from(node));
+        const Time duration = ideal_.time_for(size_of(packet), link.bandwidth);
         // The slower end's latency counts, so that an override on either node has its effect.
         const Time latency =
             ideal_.network_.is_uniform
@@ -93,7 +95,7 @@ std::int64_t IdealNetwork::step(Time end) {
     return counts_.events - before;
 }
 
-void IdealNetwork::apply(Event event) {
+inline void IdealNetwork::apply(Event event) {
     ++counts_.events;
     if (event.kind() == Event::Kind::first_byte) {
         start_arriving(event, now_);
@@ -109,8 +111,10 @@ void IdealNetwork::apply(Event event) {
 void IdealNetwork::start_arriving(Event event, Time first_byte) {
     Packet& arriving = packets_[event.packet()];
     Way& in = nodes_[event.node()].in;
-    const Time duration =
-        size_of(arriving) / network_.type(network_.link_to[network_.is_uniform ? 0 : event.node()]).bandwidth;
+    const Time duration = time_for(
+        size_of(arriving),
+        (network_.is_uniform ? network_.types.front() : network_.type(network_.link_to[event.node()]))
+            .bandwidth);
     const Time sent = arriving.injected + arriving.wire;
     arriving.wire = std::max(sent, first_byte + duration) - arriving.injected;
     // A run ends at the end of time, so a longer queue need not be told apart.
@@ -122,7 +126,7 @@ void IdealNetwork::start_arriving(Event event, Time first_byte) {
     calendar_.schedule(arrival, {Event::Kind::last_byte, event.node(), event.owner(), event.packet()});
 }
 
-void IdealNetwork::deliver(Port& port, Event event) {
+inline void IdealNetwork::deliver(Port& port, Event event) {
     const PacketId id = event.packet();
     const ChannelMask bit = ChannelMask{1} << event.owner();
     ChannelMask& refused = nodes_[port.node].refused;
@@ -135,7 +139,7 @@ void IdealNetwork::deliver(Port& port, Event event) {
     packets_.push(input(port.node, event.owner()), id);
 }
 
-void IdealNetwork::serve(Port& port) {
+inline void IdealNetwork::serve(Port& port) {
     const ChannelMask& refused = nodes_[port.node].refused;
     do {
         while (refused != 0 && offer_again(port)) {

@@ -67,6 +67,12 @@ private:
         bool is_waking = false;  ///< When `out` is free
     };
 
+    /// Messages of one size come in crowds, and a division is slow.
+    Time time_for(Bytes size, Rate rate) {
+        if (size != latest_.size || rate != latest_.rate) latest_ = {size, rate, size / rate};
+        return latest_.time;
+    }
+
     void apply(Event event);
     void start_arriving(Event event, Time first_byte);
     void deliver(Port& port, Event event);
@@ -83,6 +89,11 @@ private:
     /// Until they do, that link seems less busy than it is, so it is only for runs that last until all has
     /// arrived.
     bool books_ahead_;
+    struct {
+        Bytes size;
+        Rate rate;
+        Time time{};
+    } latest_;
     Time now_{};
     Calendar<Event> calendar_;
     PacketPool packets_;

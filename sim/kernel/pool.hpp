@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <new>
@@ -16,13 +17,13 @@ inline constexpr Handle no_handle = ~Handle{0};
 template <class Record>
 class Pool {
 public:
-    Record& operator[](Handle handle) { return chunks_[handle / chunk_size][handle % chunk_size]; }
+    Record& operator[](Handle handle) { return (*chunks_[handle / chunk_size])[handle % chunk_size]; }
     const Record& operator[](Handle handle) const {
-        return chunks_[handle / chunk_size][handle % chunk_size];
+        return (*chunks_[handle / chunk_size])[handle % chunk_size];
     }
     /// Every handle is below this. A record that was removed keeps its last value.
     [[nodiscard]] Handle extent() const { return extent_; }
-    [[nodiscard]] std::int64_t live() const { return extent_ - std::ssize(spare_); }
+    [[nodiscard]] std::int64_t live() const { return extent_ - static_cast<std::int64_t>(spare_count_); }
 
     Handle add(const Record& record) {
         return make([&] { return record; });
@@ -31,17 +32,17 @@ public:
     /// Builds the record in its place, which spares a copy of fields that were only just written.
     template <class Maker>
     [[gnu::always_inline]] Handle make(const Maker& maker) {
-        if (spare_.empty()) grow();
-        const Handle handle = spare_.back();
-        spare_.pop_back();
+        if (spare_count_ == 0) grow();
+        const Handle handle = spare_[--spare_count_];
         new (&(*this)[handle]) Record(maker());
         return handle;
     }
 
-    void remove(Handle handle) { spare_.push_back(handle); }
+    void remove(Handle handle) { spare_[spare_count_++] = handle; }
 
 private:
     static constexpr Handle chunk_size = 1024;
+    using Chunk = std::array<Record, chunk_size>;
 
     [[gnu::noinline]] void grow() {
         // Each record brings others with it, and running out should be an error and not the kernel's kill.
@@ -49,13 +50,15 @@ private:
             (4.0 * extent_ * sizeof(Record) > memory_available() || extent_ > no_handle / 2)) {
             throw std::bad_alloc{};
         }
-        chunks_.emplace_back(chunk_size);
+        chunks_.push_back(std::make_unique<Chunk>());
         extent_ += chunk_size;
-        for (Handle fresh = 1; fresh <= chunk_size; ++fresh) spare_.push_back(extent_ - fresh);
+        spare_.resize(extent_);
+        for (Handle fresh = 1; fresh <= chunk_size; ++fresh) remove(extent_ - fresh);
     }
 
-    std::vector<std::vector<Record>> chunks_;
-    std::vector<Handle> spare_;
+    std::vector<std::unique_ptr<Chunk>> chunks_;
+    std::vector<Handle> spare_;  ///< With room for all, so that `remove` needs no test
+    std::size_t spare_count_ = 0;
     Handle extent_ = 0;
 };
 

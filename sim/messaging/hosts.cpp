@@ -26,8 +26,15 @@ void Hosts::open_window(Time start, Time end) {
 }
 
 bool Hosts::fill(NodePort& port) {
+    const bool has_letters = office_.has_work(port.node);
+    // An ideal link's gap is known beforehand, so a node with nothing to send has nothing to note.
+    if (!has_letters && office_.may_skip_outboxes()) return false;
+    return fill_in_turn(port, has_letters);
+}
+
+[[gnu::noinline]] bool Hosts::fill_in_turn(NodePort& port, bool has_letters) {
     pacer_.catch_up(port);
-    if (!office_.has_work(port.node)) {
+    if (!has_letters) {
         if (!streams_.all.empty()) fill_buffers(port, false);
         return false;
     }

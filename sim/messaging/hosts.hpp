@@ -48,6 +48,7 @@ private:
         std::uint32_t packets = 0;
     };
 
+    bool fill_in_turn(NodePort& port, bool has_letters);
     void fill_buffers(NodePort& port, bool has_letters);
     bool fill_buffer(NodePort& port, std::uint32_t virtual_network, bool has_letters);
     Push push_from(NodePort& port, std::uint32_t stream_index, std::uint32_t virtual_network);

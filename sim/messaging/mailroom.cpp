@@ -1,10 +1,15 @@
 #include "sim/messaging/mailroom.hpp"
 
+#include <algorithm>
+
 namespace weir {
 
 Mailroom::Mailroom(std::span<const NamedWorkload> all_workloads, const Network& network)
     : workloads(all_workloads),
       virtual_networks(network.virtual_networks),
+      may_skip_outboxes(
+          network.is_ideal &&
+          std::ranges::all_of(workloads, [](const NamedWorkload& one) { return one.model->has_agent(); })),
       agents(workloads.size()),
       volumes(workloads.size()) {
     for (std::uint32_t index = 0; index < workloads.size(); ++index) {

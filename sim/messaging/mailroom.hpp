@@ -72,6 +72,8 @@ struct Mailroom {
 
     std::span<const NamedWorkload> workloads;
     std::uint32_t virtual_networks;
+    bool may_skip_outboxes;  ///< On an ideal network with no streams
+
     std::vector<std::unique_ptr<Agent>> agents;  ///< By workload, and null for one that has none
     std::vector<std::uint32_t> pollers;
     std::vector<Volume> volumes;  ///< By workload

@@ -28,6 +28,12 @@ public:
         });
         // An ideal network's output buffers have no limit, so its outboxes stand for them.
         if (is_ideal) mail_.letters[handle].letter.tells_buffered = false;
+        // With nobody to take turns with, it need not wait for `fill`.
+        if (mail_.may_skip_outboxes && sender.waiting == 0 && mail_.letters[handle].packets == 1 &&
+            (letter.is_control || office_.pacer_.is_open(port_, network_of(letter))) &&
+            office_.push_packet(port_, handle, network_of(letter))) {
+            return true;
+        }
         Outbox& outbox = mail_.outbox(node, network_of(letter));
         (letter.is_control ? outbox.control : outbox.data).push(mail_.letters, handle);
         ++sender.waiting;

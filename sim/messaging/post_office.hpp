@@ -25,6 +25,7 @@ public:
     [[nodiscard]] bool has_work(NodeId node) const {
         return mail_.is_in_use() && (mail_.nodes[node].waiting > 0 || !mail_.pollers.empty());
     }
+    [[nodiscard]] bool may_skip_outboxes() const { return mail_.may_skip_outboxes; }
     /// Tells agents of letters that have left, and sends control letters.
     void catch_up(NodePort& port, std::uint32_t virtual_network) {
         Outbox& outbox = mail_.outbox(port.node, virtual_network);

@@ -68,7 +68,7 @@ void Job::start(Post& post) {
     settle(post);
 }
 
-void Job::settle(Post& post) {
+void Job::pass_on_notices(Post& post) {
     while (!notices_.empty()) {
         const Notice& notice = notices_.items().front();  // Read before anything can be pushed
         notices_.pop(1);
@@ -93,11 +93,8 @@ void Job::issue(Post& post, RankId rank, const Operation& operation) {
     }
 }
 
-Time Job::book(const Post& post, RankId rank, std::uint16_t processor, Time duration) {
-    Time& free = processor == 0 ? ranks_[rank].processor_free : other_processors_[{processor, rank, rank}];
-    const Time start = std::max(post.now, free);
-    free = std::min(start + duration, end_of_time + longest_time);
-    return start;
+[[gnu::noinline]] Time& Job::other_processor(RankId rank, std::uint16_t processor) {
+    return other_processors_[{processor, rank, rank}];
 }
 
 void Job::notify_at(Post& post, Time at, const Notice& notice) {
@@ -107,12 +104,6 @@ void Job::notify_at(Post& post, Time at, const Notice& notice) {
         ++ranks_[notice.rank].alarms;
         set_alarm(post, at, About::operation, later_notices_.add(notice));
     }
-}
-
-void Job::set_alarm(Post& post, Time at, About about, Handle which, std::uint8_t detail) {
-    if (about != About::timer) ++alarms_;
-    post.set_alarm(
-        at, std::uint64_t{detail} << 40U | std::uint64_t{static_cast<std::uint8_t>(about)} << 32U | which);
 }
 
 void Job::ring(Post& post, std::uint64_t token) {
@@ -145,17 +136,19 @@ void Job::ring(Post& post, std::uint64_t token) {
             tell_sender(post, which, about == About::timer ? SenderInput::timer : SenderInput::left);
             let_go(which);
             break;
-        case About::local_letter: {
-            const Time wire =
-                post.costs.memory_latency + transfers_[which].size / post.costs.memory_bandwidth;
-            const Admission admission = detail == data ? admit_data(post, which) : Admission::take;
-            ensure(admission != Admission::leave, "a protocol leaves no message from its own node waiting");
-            take_letter(post, which, detail,
-                        {.injected = post.now - wire, .delivered = post.now, .wire = wire}, admission);
+        case About::local_letter:
+            take_local_letter(post, which, detail);
             break;
-        }
     }
     settle(post);
+}
+
+[[gnu::noinline]] void Job::take_local_letter(Post& post, Handle which, std::uint8_t detail) {
+    const Time wire = post.costs.memory_latency + transfers_[which].size / post.costs.memory_bandwidth;
+    const Admission admission = detail == data ? admit_data(post, which) : Admission::take;
+    ensure(admission != Admission::leave, "a protocol leaves no message from its own node waiting");
+    take_letter(post, which, detail, {.injected = post.now - wire, .delivered = post.now, .wire = wire},
+                admission);
 }
 
 bool Job::is_done() const {

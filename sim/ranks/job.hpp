@@ -76,11 +76,25 @@ private:
     // job.cpp
     void issue(Post& post, RankId rank, const Operation& operation);
     /// Books a rank's processor, and returns when the work starts.
-    Time book(const Post& post, RankId rank, std::uint16_t processor, Time duration);
+    Time book(const Post& post, RankId rank, std::uint16_t processor, Time duration) {
+        Time& free = processor == 0 ? ranks_[rank].processor_free : other_processor(rank, processor);
+        const Time start = std::max(post.now, free);
+        free = std::min(start + duration, end_of_time + longest_time);
+        return start;
+    }
+    Time& other_processor(RankId rank, std::uint16_t processor);
     void notify_at(Post& post, Time at, const Notice& notice);
-    void set_alarm(Post& post, Time at, About about, Handle which, std::uint8_t detail = 0);
+    void set_alarm(Post& post, Time at, About about, Handle which, std::uint8_t detail = 0) {
+        if (about != About::timer) ++alarms_;
+        post.set_alarm(at, std::uint64_t{detail} << 40U |
+                               std::uint64_t{static_cast<std::uint8_t>(about)} << 32U | which);
+    }
     /// Lets ranks act on all that has happened.
-    void settle(Post& post);
+    void settle(Post& post) {
+        if (!notices_.empty()) pass_on_notices(post);
+    }
+    void pass_on_notices(Post& post);
+    void take_local_letter(Post& post, Handle which, std::uint8_t detail);
     void let_go(Handle handle) {
         if (--transfers_[handle].holds == 0) transfers_.remove(handle);
     }

@@ -26,9 +26,29 @@ std::string fingerprint(const Results& results) {
 TEST_CASE("each shipped scenario meets its expectations and keeps its fingerprint") {
     // A change that is only for speed leaves these alone.
     const std::map<std::string_view, std::string> fingerprints{
-        {"credit-loop", "13588ec93afd01b5"},          {"head-of-line", "5f73148820c630b3"},
-        {"parking-lot", "66288d3277088cfd"},          {"torus-deadlock", "b467b4a2e6a94034"},
-        {"torus-deadlock-cured", "99ebd4d15c7d7351"}, {"tree-saturation", "3f41e855821c3777"},
+        {"allreduce", "e6ffef3f58005b98"},
+        {"coalescing", "08313c02f3cefb51"},
+        {"credit-loop", "13588ec93afd01b5"},
+        {"eager-against-rendezvous", "ecdc10334f39f079"},
+        {"fetch-deadlock", "0dd21f7264b072e7"},
+        {"fetch-deadlock-nack", "90d653971ab7378a"},
+        {"fetch-deadlock-reserved", "094fdb8071de5e10"},
+        {"fetch-deadlock-two-networks", "52def8424099a66b"},
+        {"head-of-line", "5f73148820c630b3"},
+        {"jacobi", "405caea98efa00f1"},
+        {"parking-lot", "66288d3277088cfd"},
+        {"ping-pong", "ae6c3b7d1c3639ef"},
+        {"pipelined-stream", "2d8ecb745c8084bb"},
+        {"send-first-ring", "30a14083a7c571b0"},
+        {"slow-receiver-backpressure", "806bc1a50db7a0d2"},
+        {"slow-receiver-conservative", "c774cc2ba0cb64d3"},
+        {"slow-receiver-credit", "70fdeef3a48cab5c"},
+        {"slow-receiver-drop", "cc40656c18f87d2c"},
+        {"slow-receiver-nack", "e2616dd58e76743d"},
+        {"slow-receiver-synchronous", "b8b3fdbc023a8fc8"},
+        {"torus-deadlock", "765431947fa1bb84"},
+        {"torus-deadlock-cured", "99ebd4d15c7d7351"},
+        {"tree-saturation", "3f41e855821c3777"},
         {"victim-flow", "a610bf38899910b9"},
     };
     REQUIRE(examples().size() == fingerprints.size());

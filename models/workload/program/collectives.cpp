@@ -23,7 +23,8 @@ Number wrapped(Number value, Number ranks) {
 }
 /// Of `count` blocks from `first` on, when `bytes` are cut as evenly as can be into `blocks`.
 Number bytes_of(Number first, Number count, Number blocks, Number bytes) {
-    return count * (bytes / blocks) + std::clamp(bytes % blocks - first, Number{0}, count);
+    const Number each = bytes / blocks;
+    return count * each + std::clamp(bytes - each * blocks - first, Number{0}, count);
 }
 
 Round shifted(const Member& me, Number distance, Number bytes, Number phase) {

@@ -72,7 +72,7 @@ private:
     }
     Evaluator evaluator(const Step& step, RankId rank) { return {step, rank, ranks_, counters_of(rank)}; }
 
-    void run(RankId rank, Issuer& issuer) {
+    [[gnu::noinline]] void run(RankId rank, Issuer& issuer) {
         Cursor& cursor = cursors_[rank];
         while (cursor.blocked_on == 0 && cursor.step < steps_.size()) {
             const Step& step = steps_[cursor.step];
