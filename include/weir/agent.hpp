@@ -76,6 +76,12 @@ struct Stall {
     Deadlock deadlock;
 };
 
+/// The letters that can never move unless an agent acts first.
+struct StuckLetters {
+    std::span<const std::uint32_t> notes;
+    bool are_at_their_nodes = false;  ///< Then any copy that is sent again will stop behind them
+};
+
 /// What keeps a letter at the front of an input buffer.
 struct Hindrance {
     enum class Kind : std::uint8_t {
@@ -118,8 +124,8 @@ public:
     [[nodiscard]] virtual std::string describe(const Letter& letter) const = 0;
     /// Whether it can come to a stop with no cycle among buffers.
     [[nodiscard]] virtual bool can_stall() const { return false; }
-    /// `stuck` has the note of each letter that can never move unless the agent acts first.
-    [[nodiscard]] virtual std::optional<Stall> stall(std::span<const std::uint32_t> /*stuck*/) const {
+
+    [[nodiscard]] virtual std::optional<Stall> stall(const StuckLetters& /*stuck*/) const {
         return std::nullopt;
     }
     /// A part of it that can never go on, whatever the rest and the network do.

@@ -1,6 +1,6 @@
 #include <memory>
 
-#include "models/protocol/optimistic_keys.hpp"
+#include "optimistic_keys.hpp"
 #include "weir/registry.hpp"
 
 namespace weir {

@@ -3,7 +3,7 @@
 
 #include <fmt/format.h>
 
-#include "sim/kernel/pool.hpp"
+#include "weir/pool.hpp"
 #include "weir/registry.hpp"
 #include "weir/workload.hpp"
 

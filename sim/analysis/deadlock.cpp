@@ -6,7 +6,7 @@
 
 #include "sim/fabric/waits.hpp"
 #include "sim/kernel/wait_graph.hpp"
-#include "sim/kernel/wording.hpp"
+#include "weir/wording.hpp"
 
 namespace weir {
 namespace {

@@ -56,7 +56,7 @@ std::optional<Stall> stall_of_all(const Machine& machine, bool looks_into_buffer
         const Agent* agent = mail.agents[workload].get();
         if (agent == nullptr || !agent->can_stall() || agent->is_done()) continue;
         // One that can go on may yet take the packet that holds up another.
-        std::optional<Stall> stall = agent->stall(stuck[workload]);
+        std::optional<Stall> stall = agent->stall({stuck[workload], machine.ideal() != nullptr});
         if (!stall) return std::nullopt;
         if (!first) first = in_workload(std::move(*stall), mail.workloads[workload]);
     }

@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "sim/kernel/wording.hpp"
+#include "weir/wording.hpp"
 
 namespace weir {
 namespace {

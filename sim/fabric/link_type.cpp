@@ -4,9 +4,9 @@
 #include <fmt/format.h>
 
 #include "sim/fabric/link_settings.hpp"
-#include "sim/kernel/wording.hpp"
 #include "weir/limits.hpp"
 #include "weir/registry.hpp"
+#include "weir/wording.hpp"
 
 namespace weir {
 namespace {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "sim/kernel/foresight.hpp"
-#include "sim/kernel/memory.hpp"
+#include "weir/memory.hpp"
 #include "weir/units.hpp"
 
 namespace weir {

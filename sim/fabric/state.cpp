@@ -1,6 +1,6 @@
 #include "sim/fabric/state.hpp"
 
-#include "sim/kernel/memory.hpp"
+#include "weir/memory.hpp"
 
 namespace weir {
 

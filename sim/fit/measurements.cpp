@@ -8,9 +8,9 @@
 
 #include "sim/scenario/cells.hpp"
 #include "sim/scenario/scalar.hpp"
-#include "sim/scenario/text.hpp"
 #include "weir/fit.hpp"
 #include "weir/limits.hpp"
+#include "weir/text.hpp"
 
 namespace weir {
 namespace {

@@ -1,4 +1,4 @@
-#include "sim/kernel/memory.hpp"
+#include "weir/memory.hpp"
 
 #include <algorithm>
 #include <fstream>

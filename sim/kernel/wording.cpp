@@ -1,4 +1,4 @@
-#include "sim/kernel/wording.hpp"
+#include "weir/wording.hpp"
 
 #include <cmath>
 

@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "sim/fabric/packet.hpp"
-#include "sim/kernel/pool.hpp"
 #include "sim/messaging/streams.hpp"
 #include "weir/agent.hpp"
+#include "weir/pool.hpp"
 
 namespace weir {
 

@@ -27,7 +27,7 @@ public:
     }
     [[nodiscard]] std::string describe(const Letter& letter) const override;
     [[nodiscard]] bool can_stall() const override { return true; }
-    [[nodiscard]] std::optional<Stall> stall(std::span<const std::uint32_t> stuck) const override;
+    [[nodiscard]] std::optional<Stall> stall(const StuckLetters& stuck) const override;
     [[nodiscard]] std::optional<Stall> stall_in_part() const override;
     void report(WorkloadResults& results, Time end) const override;
 

@@ -5,7 +5,7 @@
 #include <tsl/robin_map.h>
 #include <vector>
 
-#include "sim/kernel/pool.hpp"
+#include "weir/pool.hpp"
 #include "weir/ranks.hpp"
 
 namespace weir {

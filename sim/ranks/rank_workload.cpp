@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "sim/kernel/wording.hpp"
 #include "sim/ranks/job.hpp"
 #include "weir/limits.hpp"
 #include "weir/registry.hpp"
+#include "weir/wording.hpp"
 
 namespace weir {
 namespace {

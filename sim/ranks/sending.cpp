@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
-#include "sim/kernel/wording.hpp"
 #include "sim/ranks/job.hpp"
+#include "weir/wording.hpp"
 
 namespace weir {
 

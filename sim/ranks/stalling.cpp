@@ -4,8 +4,8 @@
 #include <fmt/format.h>
 
 #include "sim/kernel/wait_graph.hpp"
-#include "sim/kernel/wording.hpp"
 #include "sim/ranks/job.hpp"
+#include "weir/wording.hpp"
 
 // A job has stalled when no rank is at work, and each of its messages is at rest, stuck in a buffer, or being
 // sent again in vain.
@@ -250,16 +250,19 @@ bool Job::is_futile(const Transfer& transfer) const {
            !nodes_[transfer.to_node].unexpected.leaves_room_for(transfer.size, *transfer.buffer);
 }
 
-std::optional<Stall> Job::stall(std::span<const std::uint32_t> stuck) const {
+std::optional<Stall> Job::stall(const StuckLetters& stuck) const {
     if (alarms_ > 0) return std::nullopt;
     std::map<Handle, std::uint32_t> stuck_letters;
-    for (const Handle handle : stuck) ++stuck_letters[handle];
+    for (const Handle handle : stuck.notes) ++stuck_letters[handle];
     for (Handle handle = 0; handle < transfers_.extent() && activity_ > 0; ++handle) {
         const Transfer& transfer = transfers_[handle];
         if (transfer.holds == 0 || transfer.letters + transfer.timers == 0) continue;
         // Its being buffered may yet let its send return.
         if (is_futile(transfer) && (transfer.is_released || !transfer.awaits_buffering)) continue;
         const auto found = stuck_letters.find(handle);
+        if (found != stuck_letters.end() && stuck.are_at_their_nodes && transfer.transmissions > 0 &&
+            !transfer.has_data && transfer.is_released)
+            continue;
         if (transfer.timers > 0 || found == stuck_letters.end() || found->second < transfer.letters)
             return std::nullopt;
     }
@@ -293,10 +296,9 @@ std::vector<bool> Job::live_ranks() const {
         if (receives_[handle].is_pending)
             add_wait(wanted.to, wanted.from == any_rank ? anybody : wanted.from);
     }
-    std::vector<bool> live(ranks_.size(), true);
-    for (const std::uint32_t stuck : graph.all_stuck()) {
-        if (stuck < working) live[stuck] = false;
-    }
+    std::vector<bool> live(ranks_.size() + 2, true);
+    for (const std::uint32_t stuck : graph.all_stuck()) live[stuck] = false;
+    live.resize(ranks_.size());
     return live;
 }
 

@@ -6,9 +6,9 @@
 #include "sim/report/layout.hpp"
 #include "sim/scenario/keys.hpp"
 #include "sim/scenario/scalar.hpp"
-#include "sim/scenario/text.hpp"
 #include "weir/manual.hpp"
 #include "weir/registry.hpp"
+#include "weir/text.hpp"
 
 namespace weir {
 namespace {

@@ -5,9 +5,9 @@
 
 #include <fmt/format.h>
 
-#include "sim/kernel/wording.hpp"
 #include "sim/report/json.hpp"
 #include "sim/report/layout.hpp"
+#include "weir/wording.hpp"
 
 namespace weir {
 namespace {

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "sim/kernel/wording.hpp"
 #include "sim/report/layout.hpp"
 #include "weir/report.hpp"
+#include "weir/wording.hpp"
 
 namespace weir {
 namespace {

@@ -6,11 +6,11 @@
 #include <fmt/ranges.h>
 
 #include "sim/fabric/state.hpp"
-#include "sim/kernel/memory.hpp"
-#include "sim/kernel/wording.hpp"
 #include "sim/scenario/keys.hpp"
 #include "weir/limits.hpp"
+#include "weir/memory.hpp"
 #include "weir/registry.hpp"
+#include "weir/wording.hpp"
 
 namespace weir {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "sim/analysis/deadlock.hpp"
 #include "sim/analysis/stall.hpp"
-#include "sim/kernel/wording.hpp"
+#include "weir/wording.hpp"
 
 namespace weir {
 

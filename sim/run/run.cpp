@@ -7,9 +7,9 @@
 #include <fmt/format.h>
 
 #include "sim/analysis/window.hpp"
-#include "sim/kernel/wording.hpp"
 #include "sim/run/design.hpp"
 #include "sim/run/warm_up.hpp"
+#include "weir/wording.hpp"
 
 namespace weir {
 namespace {

@@ -4,8 +4,8 @@
 #include <fmt/format.h>
 
 #include "sim/run/design.hpp"
-#include "sim/scenario/text.hpp"
 #include "weir/limits.hpp"
+#include "weir/text.hpp"
 
 namespace weir {
 namespace {

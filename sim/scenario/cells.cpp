@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sim/scenario/text.hpp"
+#include "weir/text.hpp"
 
 namespace weir {
 

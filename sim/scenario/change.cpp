@@ -4,9 +4,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "sim/scenario/text.hpp"
 #include "sim/scenario/value.hpp"
 #include "weir/limits.hpp"
+#include "weir/text.hpp"
 
 namespace weir {
 namespace {

@@ -5,9 +5,9 @@
 #include <fmt/format.h>
 
 #include "sim/scenario/scalar.hpp"
-#include "sim/scenario/text.hpp"
 #include "weir/limits.hpp"
 #include "weir/registry.hpp"
+#include "weir/text.hpp"
 
 namespace weir {
 namespace {

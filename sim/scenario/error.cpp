@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "sim/scenario/text.hpp"
+#include "weir/text.hpp"
 
 namespace weir {
 namespace {

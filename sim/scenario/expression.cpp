@@ -9,8 +9,8 @@
 
 #include <fmt/format.h>
 
-#include "sim/scenario/text.hpp"
 #include "weir/limits.hpp"
+#include "weir/text.hpp"
 
 namespace weir {
 namespace {

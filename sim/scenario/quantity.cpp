@@ -8,7 +8,7 @@
 #include <fmt/format.h>
 
 #include "sim/scenario/scalar.hpp"
-#include "sim/scenario/text.hpp"
+#include "weir/text.hpp"
 
 namespace weir {
 namespace {

@@ -9,8 +9,8 @@
 #include <fmt/ranges.h>
 
 #include "sim/scenario/quantity.hpp"
-#include "sim/scenario/text.hpp"
 #include "weir/limits.hpp"
+#include "weir/text.hpp"
 
 namespace weir {
 namespace {

@@ -6,9 +6,9 @@
 
 #include "sim/scenario/checker.hpp"
 #include "sim/scenario/keys.hpp"
-#include "sim/scenario/text.hpp"
 #include "weir/limits.hpp"
 #include "weir/registry.hpp"
+#include "weir/text.hpp"
 #include "weir/topology.hpp"
 
 namespace weir {

@@ -8,8 +8,8 @@
 
 #include "sim/scenario/cells.hpp"
 #include "sim/scenario/scalar.hpp"
-#include "sim/scenario/text.hpp"
 #include "weir/limits.hpp"
+#include "weir/text.hpp"
 
 namespace weir {
 namespace {

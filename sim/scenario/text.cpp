@@ -1,4 +1,4 @@
-#include "sim/scenario/text.hpp"
+#include "weir/text.hpp"
 
 #include <algorithm>
 #include <array>

@@ -10,9 +10,9 @@
 #include <yaml-cpp/mark.h>
 #include <yaml-cpp/parser.h>
 
-#include "sim/scenario/text.hpp"
 #include "sim/scenario/value.hpp"
 #include "weir/limits.hpp"
+#include "weir/text.hpp"
 
 namespace weir {
 namespace {

@@ -6,9 +6,9 @@
 #include <fmt/format.h>
 
 #include "sim/report/json.hpp"
-#include "sim/scenario/text.hpp"
 #include "sim/study/commands.hpp"
 #include "weir/report.hpp"
+#include "weir/text.hpp"
 
 namespace weir {
 namespace {

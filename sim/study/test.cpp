@@ -3,10 +3,10 @@
 #include <future>
 #include <thread>
 
-#include "sim/scenario/text.hpp"
 #include "sim/study/commands.hpp"
 #include "weir/expect.hpp"
 #include "weir/run.hpp"
+#include "weir/text.hpp"
 
 namespace weir {
 namespace {

@@ -10,9 +10,9 @@ namespace {
 
 /// For each rank, the ranks whose data can have reached it.
 std::vector<std::uint64_t> knowledge_after(const Algorithm& algorithm, std::int64_t ranks) {
-    std::vector<std::uint64_t> known;
-    std::vector<std::int64_t> rounds(static_cast<std::size_t>(ranks));
-    for (std::int64_t rank = 0; rank < ranks; ++rank) known.push_back(std::uint64_t{1} << rank);
+    std::vector<std::uint64_t> known(static_cast<std::size_t>(ranks));
+    std::vector<std::int64_t> rounds(known.size());
+    for (std::size_t rank = 0; rank < known.size(); ++rank) known[rank] = std::uint64_t{1} << rank;
     std::map<std::array<std::int64_t, 3>, std::uint64_t> sent;
     for (bool has_moved = true; std::exchange(has_moved, false);) {
         for (std::int64_t rank = 0; rank < ranks; ++rank) {

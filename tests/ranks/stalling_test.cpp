@@ -95,6 +95,18 @@ TEST_CASE("ranks that call different collectives are told so") {
                says("steps.0.barrier") && says("steps.1.allreduce") && says("does not match"));
 }
 
+TEST_CASE("sending again behind a blocked input buffer is no progress") {
+    const std::string topology = GENERATE(as<std::string>{}, "ideal", "crossbar");
+    const Results results = simulate(
+        two_ranks, {"topology.kind=" + topology,
+                    "protocol={kind: optimistic, buffer: 0, overflow: backpressure}", "run.limit=1 s",
+                    steps("{when: rank == 1, recv: {from: 0, tag: 1}}, {when: rank == 0, send: {to: 1, size: "
+                          "8 B}}, {when: rank == 0, send: {to: 1, size: 8 B, tag: 1, protocol: {kind: "
+                          "optimistic, buffer: 0, overflow: drop, timeout: 1 us}}}")});
+    CHECK(results.outcome == Outcome::deadlock);
+    CHECK(results.time < std::chrono::milliseconds{10});
+}
+
 TEST_CASE("a message that nobody receives is counted") {
     const Results results = simulate(two_ranks, {"protocol=optimistic", "workloads.app.steps.1.when=0"});
     CHECK(results.outcome == Outcome::completed);

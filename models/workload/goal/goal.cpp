@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "models/workload/goal/schedule.hpp"
+#include "schedule.hpp"
 #include "weir/limits.hpp"
 #include "weir/registry.hpp"
 

@@ -3,11 +3,12 @@
 #include <algorithm>
 #include <charconv>
 #include <cstdint>
+#include <memory>
 #include <string_view>
 
 #include <fmt/format.h>
 
-#include "sim/scenario/text.hpp"
+#include "weir/text.hpp"
 
 namespace weir {
 
@@ -74,12 +75,17 @@ public:
         const std::string_view rest = text_.substr(static_cast<std::size_t>(at_ - text_.data()));
         if (rest.starts_with('\0') || rest.starts_with('\xFF') || rest.starts_with('\xFE'))
             return "something that is not UTF-8 text";
+        if (rest.starts_with("\u00A0")) return "a no-break space";
         return rest.empty() ? "the end of the file"
                             : in_quotes(rest.substr(0, rest.find_first_of(" \t\r\n")));
     }
 
+    [[noreturn]] void fail_at(std::string_view word, std::string_view message) const {
+        fail_at(std::to_address(word.begin()), message);
+    }
+
     [[noreturn]] void fail_at(const char* where, std::string_view message) const {
-        const std::string_view before{text_.data(), where};
+        const std::string_view before = text_.substr(0, static_cast<std::size_t>(where - text_.data()));
         const auto line = 1 + std::max(std::ranges::count(before, '\n'), std::ranges::count(before, '\r'));
         throw InputError({place_.source, static_cast<int>(line),
                           static_cast<int>(before.size() - (before.find_last_of("\r\n") + 1) + 1)},

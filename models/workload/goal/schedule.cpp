@@ -1,9 +1,9 @@
-#include "models/workload/goal/schedule.hpp"
+#include "schedule.hpp"
 
 #include <limits>
 #include <tsl/robin_map.h>
 
-#include "models/workload/goal/scanner.hpp"
+#include "scanner.hpp"
 #include "weir/limits.hpp"
 
 namespace weir {
@@ -74,7 +74,7 @@ private:
                              "expected an operation, a label or '}', and found " + scanner_.found());
         if (scanner_.take(':')) {
             if (!labels_.try_emplace(first, static_cast<std::uint32_t>(schedule_.tasks.size())).second) {
-                scanner_.fail_at(first.data(),
+                scanner_.fail_at(first,
                                  fmt::format("the label {} is used twice in this rank", in_quotes(first)));
             }
             read_operation(scanner_.word());
@@ -84,7 +84,7 @@ private:
             const bool needs_only_start = scanner_.take_keyword("irequires");
             if (!needs_only_start && !scanner_.take_keyword("requires")) {
                 scanner_.fail_at(
-                    first.data(),
+                    first,
                     fmt::format("expected a size, ':', 'requires' or 'irequires' after {}, and found {}",
                                 in_quotes(first), scanner_.found()));
             }
@@ -103,7 +103,8 @@ private:
         } else if (is("send") || is("recv")) {
             read_message(task, is("send"));
         } else {
-            scanner_.fail_at(name.data(), "expected send, recv or calc, and found " + in_quotes(name));
+            scanner_.fail_at(name, fmt::format("expected send, recv or calc, and found {}",
+                                               name.empty() ? scanner_.found() : in_quotes(name)));
         }
         if (scanner_.take_keyword("cpu", true))
             task.processor = static_cast<std::uint16_t>(
@@ -136,7 +137,7 @@ private:
     [[nodiscard]] std::uint32_t task_of(std::string_view label) const {
         const auto found = labels_.find(label);
         if (found == labels_.end())
-            scanner_.fail_at(label.data(), fmt::format("this rank has no label {}", in_quotes(label)));
+            scanner_.fail_at(label, fmt::format("this rank has no label {}", in_quotes(label)));
         return found->second;
     }
 
@@ -192,8 +193,8 @@ private:
         }
         for (std::size_t walked = 0; walked < needs.size(); ++walked)
             step = cause[step->awaited_task - range.first];
-        scanner_.fail_at(step->waiter.data(), fmt::format("{} and {} are in a cycle of dependencies",
-                                                          in_quotes(step->waiter), in_quotes(step->awaited)));
+        scanner_.fail_at(step->waiter, fmt::format("{} and {} are in a cycle of dependencies",
+                                                   in_quotes(step->waiter), in_quotes(step->awaited)));
     }
 
     std::string text_;

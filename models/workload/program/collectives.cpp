@@ -1,4 +1,4 @@
-#include "models/workload/program/collectives.hpp"
+#include "collectives.hpp"
 
 #include <algorithm>
 #include <bit>

@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "models/workload/program/steps.hpp"
+#include "steps.hpp"
 #include "weir/limits.hpp"
 
 namespace weir {

@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "models/workload/program/evaluator.hpp"
-#include "models/workload/program/requests.hpp"
+#include "evaluator.hpp"
+#include "requests.hpp"
 
 namespace weir {
 namespace {

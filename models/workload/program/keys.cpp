@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
-#include "models/workload/program/steps.hpp"
-#include "sim/kernel/wording.hpp"
+#include "steps.hpp"
+#include "weir/wording.hpp"
 
 namespace weir {
 namespace {

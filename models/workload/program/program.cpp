@@ -3,7 +3,7 @@
 
 #include <fmt/format.h>
 
-#include "models/workload/program/steps.hpp"
+#include "steps.hpp"
 #include "weir/limits.hpp"
 #include "weir/registry.hpp"
 
@@ -23,8 +23,8 @@ constexpr std::array<std::pair<std::string_view, Step::Kind>, 9> plain_actions{{
 }};
 
 /// The one key that says what a step does.
-const Setting& action_of(const Setting& step) {
-    if (step.form == Setting::Form::text) return step;
+const Setting* action_of(const Setting& step) {
+    if (step.form == Setting::Form::text) return &step;
     const Setting* action = nullptr;
     for (const Setting& key : step.items) {
         if (key.key == "when" || key.key == "repeat" || key.key == "as") continue;
@@ -34,7 +34,7 @@ const Setting& action_of(const Setting& step) {
         action = &key;
     }
     if (action == nullptr) step.fail("say what this step does, such as compute, send, recv or steps");
-    return *action;
+    return action;
 }
 
 class Program final : public RankWorkload {
@@ -52,7 +52,7 @@ public:
 
 private:
     void add(const Setting& setting, std::uint32_t parent, const Context& context) {
-        Step step{.setting = &action_of(setting), .parent = parent};
+        Step step{.setting = action_of(setting), .parent = parent};
         if (parent != Step::top) {
             step.counters = steps_[parent].counters;
             step.named_counters = steps_[parent].named_counters;

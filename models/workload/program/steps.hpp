@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "models/workload/program/collectives.hpp"
+#include "collectives.hpp"
 #include "weir/ranks.hpp"
 
 namespace weir {

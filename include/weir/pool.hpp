@@ -6,7 +6,7 @@
 #include <new>
 #include <vector>
 
-#include "sim/kernel/memory.hpp"
+#include "weir/memory.hpp"
 
 namespace weir {
 
