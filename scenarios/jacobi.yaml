@@ -2,6 +2,7 @@
 # each dimension, and then computes. Computing shrinks with the ranks and alpha does not, so scaling tails off.
 #
 # Try:  --set params.side=16    256 ranks spend 1% of their time on halos, where 16,384 spend 35%
+#       weir sweep jacobi.yaml -o out    strong scaling, from 16 ranks up
 title: Jacobi halo exchange on 16,384 ranks
 params: {n: 16384, side: 128, sweeps: 10, halo: 8 * n / side, ns: halo / 12.5}
 topology: {kind: ideal, nodes: side * side}
@@ -21,6 +22,9 @@ workloads:
           - {repeat: 2, isend: {to: (rank + (1 - 2 * i) * side) % ranks, size: (halo) B}}
           - waitall
           - compute: (0.5 * n * n / ranks) ns
+sweep:
+  vary:
+    params.side: {from: 4, to: 128, times: 2}
 expect:
   workloads.app.finish_ns:
     near: sweeps * (2 * (1800 + ns + max(400, ns)) + 0.5 * n * n / (side * side))

@@ -44,6 +44,14 @@ NodeId FatTree::first_node_below(SwitchId at) const {
     return (at - level.first) / level.pod_switches * level.nodes_per_port * arity_;
 }
 
+Layout FatTree::layout() const {
+    Layout layout{Layout::Shape::layers, {}, "level"};
+    for (std::size_t height = 0; height < levels_.size(); ++height)
+        layout.panels.push_back((height + 1 < levels_.size() ? levels_[height + 1].first : switches()) -
+                                levels_[height].first);
+    return layout;
+}
+
 void FatTree::list_ports(SwitchId at, std::vector<Port>& ports) const {
     const std::size_t height = height_of(at);
     const Level& level = levels_[height];

@@ -100,6 +100,8 @@ enum class Admission : std::uint8_t { take, discard, leave };
 /// One workload while it runs. A call concerns one node, and nodes learn of each other only by letters.
 class Agent : public Interface {
 public:
+    /// Before it starts, if the run is traced. Its letters are traced for it.
+    virtual void trace_into(Trace& /*trace*/, std::uint32_t /*workload*/) {}
     /// At time zero, on each of the workload's senders.
     virtual void start(Post& post) = 0;
     virtual void ring(Post& post, std::uint64_t token) = 0;

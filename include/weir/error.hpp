@@ -23,6 +23,27 @@ class InputError : public std::runtime_error {
 public:
     InputError(const Place& place, std::string_view key, std::string_view message);
     using std::runtime_error::runtime_error;
+
+    /// "key: message", which stays true when lines move.
+    [[nodiscard]] std::string_view without_place() const {
+        return std::string_view{what()}.substr(place_length_);
+    }
+
+private:
+    std::size_t place_length_ = 0;
+};
+
+/// A value that is well written, and that nothing can be built with.
+class RangeError : public InputError {
+public:
+    using InputError::InputError;
+    explicit RangeError(const InputError& error) : InputError(error) {}
+};
+
+/// A scenario that might run on a machine with more memory.
+class MemoryError : public InputError {
+public:
+    using InputError::InputError;
 };
 
 [[noreturn]] void broken_invariant(const char* what);

@@ -69,6 +69,7 @@ Fit fit(std::vector<Measurement> measurements);
 
 std::string summary(const Fit& fit);
 std::string json_text(const Fit& fit);
+std::string html_report(const Fit& fit, const std::string& title);
 /// A ping-pong on the calibrated machine, as YAML.
 std::string calibrated_scenario(const Fit& fit);
 

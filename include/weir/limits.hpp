@@ -16,6 +16,9 @@ inline constexpr std::size_t nesting = 32;
 inline constexpr std::size_t values = 2'000'000;
 inline constexpr std::size_t expression_length = 4096;
 
+inline constexpr std::int64_t sweep_runs = 250'000;
+inline constexpr std::size_t trace_events = 500'000;
+
 inline constexpr std::int64_t nodes = 1 << 22;
 inline constexpr std::int64_t ranks = 1 << 24;
 inline constexpr std::size_t workloads = 1 << 16;

@@ -16,6 +16,10 @@ std::string summary(const Scenario& scenario, const Results& results);
 std::string status_line(const Progress& progress);
 /// One object, with the resolved scenario in it.
 std::string json_text(const Scenario& scenario, const Results& results);
+/// One page that needs no other file. The run must have kept its history.
+std::string html_report(const Scenario& scenario, const Results& results);
+/// For Perfetto. The run must have been traced.
+std::string trace_json(const Results& results);
 /// A row for each of `results.links`.
 std::string links_csv(const Results& results);
 /// A row for each rank of each workload.

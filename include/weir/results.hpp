@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "weir/history.hpp"
+#include "weir/trace.hpp"
 #include "weir/units.hpp"
 
 // docs/results.md defines each figure.
@@ -52,6 +54,7 @@ struct Wait {
     std::string holds;
     std::string wants;
     std::string sentence;
+    std::optional<LinkId> link = {};  ///< That leads to the buffer which it holds
 };
 
 struct Deadlock {
@@ -70,6 +73,12 @@ struct Distribution {
     double p99 = 0;
     double p999 = 0;
     double max = 0;
+};
+
+/// How many messages took about this long, and no longer.
+struct LatencyBin {
+    Time time{};
+    std::int64_t messages = 0;
 };
 
 /// Means in nanoseconds.
@@ -140,6 +149,7 @@ struct WorkloadResults {
     std::optional<double> fairness;
     std::optional<Distribution> latency;
     std::optional<Distribution> network_latency;
+    std::vector<LatencyBin> latency_bins;  ///< With a History: of `latency`, or else of `network_latency`
     std::optional<LatencySplit> split;
     std::optional<double> hops;
     std::optional<Time> finish;
@@ -176,6 +186,12 @@ struct Performance {
 };
 
 struct Results {
+    /// Vertices are the switches and then the nodes. An ideal network counts as one switch.
+    [[nodiscard]] Site site(std::uint32_t vertex) const {
+        const SwitchId first_node = std::max(switches, SwitchId{1});
+        return vertex < first_node ? Site{false, vertex, switches == 0} : Site{true, vertex - first_node};
+    }
+
     Outcome outcome = Outcome::completed;
     std::string reason;  ///< Why the run ended, as a sentence
     std::string cause;   ///< What holds traffic back, if anything does
@@ -194,7 +210,9 @@ struct Results {
     std::optional<CongestionTree> congestion;
     std::optional<Deadlock> deadlock;
     std::vector<WorkloadResults> workloads;
-    std::vector<LinkUse> links;  ///< Empty unless RunOptions asks for them
+    std::vector<LinkUse> links;  ///< These three are empty unless RunOptions asks for them
+    std::optional<History> history;
+    std::optional<Trace> trace;
     std::vector<std::string> warnings;
     Performance performance;
 };

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -20,10 +21,14 @@ struct Progress {
 /// None of these changes a result.
 struct RunOptions {
     bool list_links = false;
+    bool keep_history = false;
+    std::optional<Period> trace = {};
     /// Called many times a second. Throwing from it abandons the run.
     std::function<void(const Progress&)> on_progress = {};
     /// Called as each of `Results::warnings` arises.
     std::function<void(const std::string&)> on_warning = {};
+    /// Called before the network is built, with about how many bytes it will take.
+    std::function<void(double)> on_memory = {};
     /// Splits the network into parts that share nothing but events, and steps them in shuffled order.
     std::uint32_t partitions = 1;
     /// Recounts every packet, flit and credit at each pause, and throws std::logic_error if one is amiss.

@@ -21,10 +21,17 @@ public:
 
     [[nodiscard]] const Setting& settings() const { return settings_; }
 
-    /// Its own file, and those that it names.
+    /// Those that it names, and last its own.
     [[nodiscard]] const std::vector<std::filesystem::path>& files() const { return files_; }
 
+    /// Here a packet is one full payload.
+    [[nodiscard]] Units units() const;
+    /// Reads a time as the scenario would. `name` stands for the text in errors.
+    [[nodiscard]] Time time(std::string_view text, std::string_view name) const;
+
 private:
+    friend class Document;
+
     Scenario() = default;
 
     Setting settings_;

@@ -46,6 +46,7 @@ struct Setting {
     [[nodiscard]] std::vector<NodeId> nodes(NodeId count) const;
 
     [[noreturn]] void fail(std::string_view message) const { throw InputError(place, path, message); }
+    [[noreturn]] void out_of_range(std::string_view message) const { throw RangeError(place, path, message); }
 
     long double amount = 0;  ///< Wide enough for any Time
     Form form = Form::null;

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "weir/history.hpp"
 #include "weir/interface.hpp"
 #include "weir/setting.hpp"
 #include "weir/units.hpp"
@@ -37,6 +38,7 @@ public:
     /// The switch that a node sends to.
     [[nodiscard]] virtual SwitchId entry(NodeId node) const = 0;
     [[nodiscard]] virtual std::string default_routing() const = 0;
+    [[nodiscard]] virtual Layout layout() const { return {.panels = {switches_}}; }
     /// Then only its nodes' own links count, and it is simulated as LogGP.
     [[nodiscard]] virtual bool is_ideal() const { return false; }
 

@@ -54,6 +54,7 @@ Wait describe(const Machine& machine, ChannelId id, const Packet* packet, const 
     const Network& network = machine.network();
     Wait told;
     told.place = network.site(network.place_of(id.link())).name();
+    if (id.link() < network.links) told.link = id.link();
     told.holds = channel_name(network, id);
     told.wants = wanted_name(network, wait);
     told.sentence =

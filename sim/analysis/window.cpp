@@ -83,14 +83,14 @@ bool Window::has_messages_out() const {
     });
 }
 
-void Window::report(Results& results, bool list_links) {
+void Window::report(Results& results, const RunOptions& options) {
     const Reading& end = end_ ? *end_ : close();
     results.window_start = start_.time;
     results.window_end = end.time;
-    results.workloads = workload_results(machine_, start_, end, saturation_);
+    results.workloads = workload_results(machine_, start_, end, saturation_, options.keep_history);
     if (machine_.fabric() != nullptr) results.buffers = buffer_costs(*machine_.fabric());
     if (congestion_) results.congestion = congestion_->largest();
-    report_links(results, list_links);
+    report_links(results, options.list_links);
 }
 
 void Window::report_links(Results& results, bool list_links) const {

@@ -6,7 +6,7 @@
 
 #include "sim/analysis/congestion.hpp"
 #include "sim/analysis/throughput.hpp"
-#include "weir/results.hpp"
+#include "weir/run.hpp"
 
 namespace weir {
 
@@ -33,7 +33,7 @@ public:
     [[nodiscard]] bool has_messages_out() const;
 
     /// Closes the window if it is open. Uses up the machine's sources, so the run cannot go on.
-    void report(Results& results, bool list_links);
+    void report(Results& results, const RunOptions& options);
 
     [[nodiscard]] const std::vector<Saturation>& saturation() const { return saturation_; }
 
@@ -54,6 +54,6 @@ private:
 
 /// The figures of each workload between two readings.
 std::vector<WorkloadResults> workload_results(Machine& machine, const Reading& start, const Reading& end,
-                                              const std::vector<Saturation>& saturation);
+                                              const std::vector<Saturation>& saturation, bool list_bins);
 
 }  // namespace weir

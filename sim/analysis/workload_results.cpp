@@ -80,7 +80,7 @@ Distribution distribution(const Histogram& times) {
 /// The figures are for the messages made in the window, which keeps the slow ones in. Under saturation those
 /// may never start, and their wait has no bound, so they are for the network's part of whatever arrived in
 /// it.
-void add_latencies(WorkloadResults& results, const Tally& tally) {
+void add_latencies(WorkloadResults& results, const Tally& tally, bool list_bins) {
     Journeys journeys = tally.inside;
     journeys.add(results.saturated ? tally.entering : tally.leaving);
     const JourneySums& sums = journeys.sums;
@@ -93,6 +93,11 @@ void add_latencies(WorkloadResults& results, const Tally& tally) {
         split.source_wait = sums.source_wait.mean_ns(sums.count);
     }
     results.split = split;
+    if (!list_bins) return;
+    for (const Histogram::Bin& bin :
+         (results.saturated ? journeys.network_latency : journeys.latency).bins()) {
+        if (bin.count > 0) results.latency_bins.push_back({bin.largest, bin.count});
+    }
 }
 
 HotSpotResults hot_spot_results(const HotSpot& hot, const WorkloadResults& workload, const Shares& shares,
@@ -116,7 +121,7 @@ HotSpotResults hot_spot_results(const HotSpot& hot, const WorkloadResults& workl
 }  // namespace
 
 std::vector<WorkloadResults> workload_results(Machine& machine, const Reading& start, const Reading& end,
-                                              const std::vector<Saturation>& saturation) {
+                                              const std::vector<Saturation>& saturation, bool list_bins) {
     const std::vector<Shares> all_shares = sum_shares(machine.streams(), start, end, saturation);
     std::vector<WorkloadResults> all(all_shares.size());
     for (std::size_t index = 0; index < all.size(); ++index) {
@@ -152,7 +157,7 @@ std::vector<WorkloadResults> workload_results(Machine& machine, const Reading& s
         if (shares.accepted > 0) {
             results.fairness = std::min(shares.accepted * results.accepted / shares.accepted_squared, 1.0);
         }
-        add_latencies(results, tally);
+        add_latencies(results, tally, list_bins);
         if (workload.open_loop && workload.open_loop->hot_spot) {
             results.hot_spot = hot_spot_results(*workload.open_loop->hot_spot, results, shares, tally.cold);
         }

@@ -23,6 +23,11 @@ public:
     [[nodiscard]] LinkTimes link_times(LinkId link, Time now) const override;
     [[nodiscard]] std::int64_t packets_in_flight() const override { return packets_.live(); }
 
+    /// A link's times are exact only this far ahead.
+    [[nodiscard]] Time lead(LinkId link) const {
+        return books_ahead_ && network_.type(link).role == Role::to_node ? network_.shortest_latency : Time{};
+    }
+
     /// Visits what is in each input buffer whose front packet `is_stuck`.
     void for_each_held_up(const std::function<bool(const Packet&)>& is_stuck,
                           const std::function<void(const Packet&)>& visit) const;

@@ -30,7 +30,9 @@ public:
     }
 
 private:
-    [[nodiscard]] ChannelId& leader(LaneId id) const { return partition_.state.leaders[partition_.state.slot(id)]; }
+    [[nodiscard]] ChannelId& leader(LaneId id) const {
+        return partition_.state.leaders[partition_.state.slot(id)];
+    }
 
     bool try_to_win(Chooser& chooser) {
         list_options(partition_, chooser.channel, partition_.hops, partition_.options);

@@ -26,6 +26,11 @@ private:
 /// Counts times in bins 0.4% wide at most. It holds only integers, so merging gives the same in any order.
 class Histogram {
 public:
+    struct Bin {
+        std::int64_t count = 0;
+        Time largest{};
+    };
+
     void add(Time time) {
         const std::size_t index = bin_of(time);
         if (index >= bins_.size()) [[unlikely]]
@@ -46,12 +51,9 @@ public:
     /// time.
     [[nodiscard]] Time percentile(std::int64_t thousandths) const;
 
-private:
-    struct Bin {
-        std::int64_t count = 0;
-        Time largest{};
-    };
+    [[nodiscard]] const std::vector<Bin>& bins() const { return bins_; }
 
+private:
     static std::size_t bin_of(Time time) {
         constexpr unsigned fine_bits = 8;
         const auto value = static_cast<std::uint64_t>(time.count());

@@ -1,7 +1,9 @@
 #include "weir/memory.hpp"
 
 #include <algorithm>
+#include <filesystem>
 #include <fstream>
+#include <limits>
 #include <new>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -32,6 +34,23 @@ class HugePages final : public std::pmr::memory_resource {
     }
 };
 
+/// A container's limit is at the root, and a batch job's further down.
+double control_group_limit() {
+    std::string group;
+    for (std::ifstream groups{"/proc/self/cgroup"};
+         std::getline(groups, group) && !group.starts_with("0::");) {
+    }
+    double least = std::numeric_limits<double>::infinity();
+    std::filesystem::path folder = "/sys/fs/cgroup";
+    for (const std::filesystem::path& part : std::filesystem::path{group}) {
+        if (part != "0::") folder /= part;
+        if (double limit = 0; std::ifstream{folder / "memory.max"} >> limit) least = std::min(least, limit);
+    }
+    return least;
+}
+
+double in_bytes(double pages) { return pages * static_cast<double>(sysconf(_SC_PAGESIZE)); }
+
 }  // namespace
 
 std::pmr::memory_resource* huge_pages() {
@@ -40,13 +59,19 @@ std::pmr::memory_resource* huge_pages() {
 }
 
 double memory_available() {
-    double bytes = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+    static const double machine =
+        std::min(in_bytes(static_cast<double>(sysconf(_SC_PHYS_PAGES))), control_group_limit());
+    double bytes = machine;
     if (rlimit own{}; getrlimit(RLIMIT_AS, &own) == 0)
         bytes = std::min(bytes, static_cast<double>(own.rlim_cur));
-    if (double container = 0; std::ifstream{"/sys/fs/cgroup/memory.max"} >> container) {
-        bytes = std::min(bytes, container);
-    }
     return bytes;
+}
+
+double memory_in_use() {
+    double mapped = 0;
+    double resident = 0;
+    std::ifstream{"/proc/self/statm"} >> mapped >> resident;
+    return in_bytes(resident);
 }
 
 }  // namespace weir

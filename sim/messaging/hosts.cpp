@@ -157,11 +157,13 @@ bool Hosts::take(NodePort& port, const Packet& packet) {
     if (!demand) ++finite_.packets_delivered;
 
     Journey journey{packet.created, packet.injected, now, packet.wire, packet.hops};
+    Bytes size{packet.payload};
     if (packet.cargo > 1) {
         const auto found = partials_.try_emplace(std::uint64_t{packet.stream} << 32U | packet.message).first;
         Partial& partial = found->second;
 
         partial.flits += packet.flits;
+        size.count = partial.size.count += packet.payload;
         if (packet.injected < partial.journey.injected) {
             partial.journey = journey;
             partial.first_flits = packet.flits;
@@ -175,7 +177,16 @@ bool Hosts::take(NodePort& port, const Packet& packet) {
     }
     if (!demand) --finite_.messages_under_way;
     record(receipts.workload, journey, cold);
+    if (office_.trace() != nullptr) [[unlikely]]
+        trace(packet, size, journey);
     return true;
+}
+
+[[gnu::noinline]] void Hosts::trace(const Packet& last, Bytes size, const Journey& journey) const {
+    if (!office_.trace()->wants(journey.injected, journey.delivered, journey.delivered)) return;
+    const Stream& stream = streams_.all[last.stream];
+    office_.trace()->messages.push_back(
+        {stream.workload, stream.node, last.destination, size, journey.injected, journey.delivered});
 }
 
 void Hosts::record(std::uint32_t workload, Journey journey, bool cold) {

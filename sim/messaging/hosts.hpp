@@ -44,6 +44,7 @@ private:
         Journey journey{.injected = never};
         std::uint16_t slowest = 0;
         std::int64_t flits = 0;
+        Bytes size;
         Flits first_flits = 0;
         std::uint32_t packets = 0;
     };
@@ -54,6 +55,7 @@ private:
     Push push_from(NodePort& port, std::uint32_t stream_index, std::uint32_t virtual_network);
     [[nodiscard]] Packet next_packet(std::uint32_t index) const;
     void advance(Stream& stream, const Packet& sent, Time now);
+    void trace(const Packet& last, Bytes size, const Journey& journey) const;
     void record(std::uint32_t workload, Journey journey, bool cold);
 
     Streams& streams_;

@@ -69,10 +69,32 @@ Machine::Pause Machine::advance(Time until, std::int64_t events) {
             return Pause::reached;
         }
         now_ = std::min(until, next + step);
-        handled += interconnect_->step(now_);
+        handled += watchers_.empty() ? interconnect_->step(now_) : step_watched(now_, true);
         if (interconnect_->no_route()) return Pause::no_route;
     }
     return Pause::worked;
+}
+
+/// A look splits a step and never moves its end, so the run pauses where it would unwatched.
+std::int64_t Machine::step_watched(Time end, bool may_step) {
+    std::int64_t events = 0;
+    while (!watchers_.empty()) {
+        Watcher& first = **std::ranges::min_element(watchers_, {}, &Watcher::next_look);
+        const Time until = std::min(first.next_look, end);
+        if (may_step && interconnect_->next_event() < until) events += interconnect_->step(until);
+        if (until == end) break;
+        first.look();
+    }
+    return events;
+}
+
+void Machine::add_watcher(Watcher& watcher) { watchers_.push_back(&watcher); }
+
+void Machine::trace_into(Trace& trace) {
+    mailroom_.trace = &trace;
+    for (std::uint32_t workload = 0; workload < mailroom_.agents.size(); ++workload) {
+        if (mailroom_.agents[workload]) mailroom_.agents[workload]->trace_into(trace, workload);
+    }
 }
 
 bool Machine::is_lull_until(Time next) {

@@ -11,6 +11,15 @@
 
 namespace weir {
 
+/// Looks at a machine at times of its own choosing, and changes nothing.
+class Watcher : public Interface {
+public:
+    /// Everything before `next_look` has happened. Moves that on.
+    virtual void look() = 0;
+
+    Time next_look = never;
+};
+
 /// The network with its nodes' workloads on top, and the clock that they share. Where it pauses depends only
 /// on simulated time and counts of events, and so is the same however it is partitioned.
 class Machine {
@@ -26,6 +35,11 @@ public:
     /// Moves the clock of an idle machine.
     void skip_to(Time time) { now_ = reached_ = time; }
     void open_window(Time start, Time end);
+    /// These two are for before it starts.
+    void add_watcher(Watcher& watcher);
+    void trace_into(Trace& trace);
+    /// Takes the looks that are due before `now()`.
+    void catch_up_watchers() { step_watched(now_, false); }
 
     [[nodiscard]] Time now() const { return now_; }
     [[nodiscard]] const Network& network() const { return streams_.network; }
@@ -47,6 +61,7 @@ public:
 private:
     [[nodiscard]] bool are_agents_done() const;
     bool is_lull_until(Time next);
+    std::int64_t step_watched(Time end, bool may_step);
     std::vector<NodeStack*> make_hosts(const Network& network, std::uint32_t partitions);
 
     Streams streams_;
@@ -56,6 +71,7 @@ private:
     std::unique_ptr<Fabric> fabric_;
     std::unique_ptr<IdealNetwork> ideal_;
     Interconnect* interconnect_ = nullptr;
+    std::vector<Watcher*> watchers_;
     bool has_finite_work_;
     std::int64_t finite_streams_;
     Time lull_;  ///< Doubles whenever it causes a pause, so those stay few

@@ -27,6 +27,7 @@ struct Posted {
     std::uint16_t workload = 0;
     Admission admission = Admission::leave;  ///< Until the agent has said otherwise
     bool is_refused = false;
+    bool is_traced = false;
 };
 
 /// A letter whose agent wants to hear that it has left.
@@ -81,6 +82,7 @@ struct Mailroom {
     Pool<Departure> departures;
     std::vector<Node> nodes;
     std::vector<Outbox> outboxes;
+    Trace* trace = nullptr;
     std::int64_t packets_taken = 0;
     std::int64_t refusals = 0;  ///< Letters that agents have left at the front of input buffers
 };

@@ -174,6 +174,13 @@ void PostOffice::note_arrival(Posted& posted, const Packet& packet) const {
             packet.slowest, network_.format.message_flits(posted.letter.size) - packet.flits);
 }
 
+[[gnu::noinline]] void PostOffice::trace_arrival(const Posted& posted, Time now) const {
+    if (!mail_.trace->wants(posted.injected, now, now)) return;
+    mail_.trace->messages.push_back({posted.workload, posted.from, posted.letter.to, posted.letter.size,
+                                     posted.injected, now,
+                                     mail_.agents[posted.workload]->describe(posted.letter)});
+}
+
 bool PostOffice::take(NodePort& port, const Packet& packet) {
     const Handle handle = packet.cargo;
     Posted& posted = mail_.letters[handle];
@@ -182,6 +189,10 @@ bool PostOffice::take(NodePort& port, const Packet& packet) {
     if (posted.admission == Admission::leave) posted.admission = agent.admit(counter, posted.letter);
     note_arrival(posted, packet);
     const bool is_last = posted.packets_taken + 1 == posted.packets;
+    // Before the agent has it, since the agent may then forget what it was.
+    if (mail_.trace != nullptr && is_last && posted.admission != Admission::leave &&
+        !std::exchange(posted.is_traced, true)) [[unlikely]]
+        trace_arrival(posted, port.now);
     // Later packets may have found a faster way than the first did.
     const Journey journey{posted.injected, posted.injected, port.now,
                           std::min(posted.wire, port.now - posted.injected), posted.hops};

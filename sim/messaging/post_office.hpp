@@ -25,6 +25,7 @@ public:
     [[nodiscard]] bool has_work(NodeId node) const {
         return mail_.is_in_use() && (mail_.nodes[node].waiting > 0 || !mail_.pollers.empty());
     }
+    [[nodiscard]] Trace* trace() const { return mail_.trace; }
     [[nodiscard]] bool may_skip_outboxes() const { return mail_.may_skip_outboxes; }
     /// Tells agents of letters that have left, and sends control letters.
     void catch_up(NodePort& port, std::uint32_t virtual_network) {
@@ -42,6 +43,7 @@ private:
     void catch_up(NodePort& port, Outbox& outbox, std::uint32_t virtual_network);
     Push push_from(NodePort& port, Chain& queue, std::uint32_t virtual_network);
     bool push_packet(NodePort& port, Handle handle, std::uint32_t virtual_network);
+    void trace_arrival(const Posted& posted, Time now) const;
     void note_arrival(Posted& posted, const Packet& packet) const;
 
     Mailroom& mail_;

@@ -86,6 +86,16 @@ void Job::issue(Post& post, RankId rank, const Operation& operation) {
     } else {
         const Time start = book(post, rank, operation.processor, operation.duration);
         ranks_[rank].compute = std::min(ranks_[rank].compute + operation.duration, end_of_time);
+        if (trace_ != nullptr) [[unlikely]]
+            trace_step(post,
+                       {Trace::Step::Kind::compute,
+                        0,
+                        rank,
+                        operation.processor,
+                        start,
+                        start + operation.duration,
+                        {}},
+                       operation.site);
         if (operation.tells_begun)
             notify_at(post, start, {operation.span, rank, operation.id, Milestone::begun});
         notify_at(post, start + operation.duration,

@@ -14,6 +14,7 @@ class Job final : public Agent {
 public:
     explicit Job(const RankWorkload& workload);
 
+    void trace_into(Trace& trace, std::uint32_t workload) override;
     void start(Post& post) override;
     void ring(Post& post, std::uint64_t token) override;
     Admission admit(Post& post, const Letter& letter) override;
@@ -118,7 +119,12 @@ private:
     void match(Post& post, Handle handle, Handle receive);
     void pay_for_receive(Post& post, Handle handle);
     void consume(Post& post, Handle handle);
-    void free_room(Transfer& transfer);
+    void free_room(const Post& post, Transfer& transfer);
+
+    // tracing.cpp
+    /// A step that is no computation is about `transfer`.
+    void trace_step(const Post& post, Trace::Step step, std::uint32_t site, Handle transfer = no_handle);
+    void trace_unexpected(const Post& post);
 
     // stalling.cpp
     [[nodiscard]] bool is_futile(const Transfer& transfer) const;
@@ -146,6 +152,11 @@ private:
     tsl::robin_map<Envelope, Handle, Envelope::Hash> unannounced_;
     tsl::robin_map<Envelope, Account, Envelope::Hash> credits_;
     tsl::robin_map<NodeId, Account> send_buffers_;
+
+    Trace* trace_ = nullptr;
+    std::uint32_t traced_workload_ = 0;
+    std::uint64_t traced_sends_ = 0;
+    std::vector<std::uint64_t> traced_messages_;  ///< By transfer
 
     std::int64_t ranks_left_;
     std::int64_t alarms_ = 0;    ///< Other than protocols' timers

@@ -23,6 +23,8 @@ public:
         if (!used.leaves_room_for(transfer_.size, buffer)) return false;
         used.add(transfer_.size);
         transfer_.has_room = true;
+        if (job_.trace_ != nullptr) [[unlikely]]
+            job_.trace_unexpected(post_);
         Usage& peak = job_.unexpected_peak_;
         peak = {std::max(peak.bytes, used.bytes), std::max(peak.messages, used.messages)};
         return true;
@@ -105,8 +107,8 @@ void Job::match(Post& post, Handle handle, Handle receive) {
     if (transfer.is_whole) {
         pay_for_receive(post, handle);
     } else {
-        free_room(transfer);  // The rest goes straight to its place, and may be queued behind something that
-                              // needs the room
+        // The rest goes straight to its place, and may be queued behind something that needs the room.
+        free_room(post, transfer);
     }
 }
 
@@ -145,12 +147,16 @@ void Job::pay_for_receive(Post& post, Handle handle) {
     const RankId rank = transfer.envelope.to;
     ranks_[rank].overhead = std::min(ranks_[rank].overhead + cost, end_of_time);
     // Nothing to pay needs no processor, so room is freed even while the rank computes.
+    const Receive& receive = receives_[transfer.receive];
+    const Time start = cost == Time{} ? post.now : book(post, rank, receive.processor, cost);
+    if (trace_ != nullptr) [[unlikely]]
+        trace_step(post, {Trace::Step::Kind::receive, 0, rank, receive.processor, start, start + cost, {}},
+                   receive.site, handle);
     if (cost == Time{}) {
         consume(post, handle);
     } else {
         ++ranks_[rank].alarms;
-        set_alarm(post, book(post, rank, receives_[transfer.receive].processor, cost) + cost, About::received,
-                  handle);
+        set_alarm(post, start + cost, About::received, handle);
     }
 }
 
@@ -161,14 +167,17 @@ void Job::consume(Post& post, Handle handle) {
     notices_.push({span, receive.wanted.to, receive.id});
     receive.is_pending = false;
     receives_.remove(transfer.receive);
-    free_room(transfer);
+    free_room(post, transfer);
     --unconsumed_;
     tell_receiver(post, handle, ReceiverInput::consumed);
     let_go(handle);
 }
 
-void Job::free_room(Transfer& transfer) {
-    if (std::exchange(transfer.has_room, false)) nodes_[transfer.to_node].unexpected.remove(transfer.size);
+void Job::free_room(const Post& post, Transfer& transfer) {
+    if (!std::exchange(transfer.has_room, false)) return;
+    nodes_[transfer.to_node].unexpected.remove(transfer.size);
+    if (trace_ != nullptr) [[unlikely]]
+        trace_unexpected(post);
 }
 
 }  // namespace weir

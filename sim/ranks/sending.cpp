@@ -116,6 +116,9 @@ void Job::begin_send(Post& post, RankId rank, const Operation& operation) {
                         .to_node = node_of_[operation.peer]};
     });
     ++unconsumed_;
+    if (trace_ != nullptr) [[unlikely]]
+        trace_step(post, {Trace::Step::Kind::send, 0, rank, operation.processor, start, start + overhead, {}},
+                   operation.site, handle);
     if (!collective) {
         if (const auto [latest, is_first] = unannounced_.try_emplace(ends_of(transfers_[handle]), handle);
             !is_first) {

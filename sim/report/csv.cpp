@@ -1,20 +1,23 @@
+#include "sim/report/csv.hpp"
+
 #include <iterator>
 
 #include <fmt/format.h>
 
+#include "sim/scenario/scalar.hpp"
 #include "weir/report.hpp"
+#include "weir/text.hpp"
 
 namespace weir {
-namespace {
 
-/// In quotes, and so that no spreadsheet takes it for a formula.
-std::string as_text(std::string_view words) {
-    std::string cell = words.find_first_of("=+-@\t\r") == 0 ? "\"'" : "\"";
+std::string csv_cell(std::string_view words) {
+    const bool is_formula = trimmed(words).find_first_of("=+-@") == 0 && !literal_number(words);
+    // Some spreadsheets split at semicolons and tabs too.
+    if (!is_formula && words.find_first_of(",;\"\t\r\n") == std::string_view::npos) return std::string{words};
+    std::string cell = is_formula ? "\"'" : "\"";
     for (const char letter : words) cell.append(letter == '"' ? 2 : 1, letter);
     return cell + '"';
 }
-
-}  // namespace
 
 std::string links_csv(const Results& results) {
     std::string csv = "from,to,busy_ns,blocked_ns,idle_ns,utilization,buffer_bytes,peak_bytes\n";
@@ -32,7 +35,7 @@ std::string ranks_csv(const Results& results) {
     std::string csv = "workload,rank,node,compute_ns,overhead_ns,waiting_ns,finish_ns\n";
     for (const WorkloadResults& workload : results.workloads) {
         if (!workload.ranks) continue;
-        const std::string name = as_text(workload.name);
+        const std::string name = csv_cell(workload.name);
         std::size_t number = 0;
         for (const RankTime& rank : workload.ranks->ranks) {
             fmt::format_to(std::back_inserter(csv), "{},{},{},{},{},{},{}\n", name, number++, rank.node,

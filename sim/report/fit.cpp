@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "sim/report/json.hpp"
-#include "sim/report/layout.hpp"
+#include "sim/report/summary.hpp"
 #include "weir/wording.hpp"
 
 namespace weir {
@@ -31,28 +31,26 @@ Json errors_json(const FitErrors& errors) {
 
 }  // namespace
 
-std::string summary(const Fit& fit) {
+Rows fit_rows(const Fit& fit) {
     const std::optional<double> crossover = fit.crossover_bytes();
-    std::string text = labelled("Alpha", indent, spoken_ns(fit.alpha_ns())) +
-                       labelled("Beta", indent, rate_words(fit.beta()));
+    Rows rows = row("Alpha", spoken_ns(fit.alpha_ns())) + row("Beta", rate_words(fit.beta()));
     if (crossover)
-        text += labelled(
-            "Crossover", indent,
-            spoken(Bytes{std::llround(*crossover)}) + ": below this size a message costs mostly alpha");
+        rows += row("Crossover", spoken(Bytes{std::llround(*crossover)}) +
+                                     ": below this size a message costs mostly alpha");
     for (const Segment& segment : fit.segments) {
-        text += labelled(&segment == fit.segments.data() ? "Pieces" : "", indent,
-                         fmt::format("{} to {} B: alpha {}, beta {}", grouped(segment.first.count),
-                                     grouped(segment.last.count), spoken_ns(segment.alpha_ns),
-                                     rate_words(segment.beta())));
+        rows += row(&segment == fit.segments.data() ? "Pieces" : "",
+                    fmt::format("{} to {} B: alpha {}, beta {}", grouped(segment.first.count),
+                                grouped(segment.last.count), spoken_ns(segment.alpha_ns),
+                                rate_words(segment.beta())));
     }
     for (const Measurement& outlier : fit.outliers)
-        text +=
-            labelled("Left out", indent,
-                     fmt::format("{} at {} B", spoken_ns(outlier.nanoseconds), grouped(outlier.size.count)));
-    return text + labelled("Error", indent, error_words(fit.errors)) +
-           labelled("", indent,
-                    "As a scenario, which has one step and one beta: " + error_words(fit.calibration.errors));
+        rows += row("Left out",
+                    fmt::format("{} at {} B", spoken_ns(outlier.nanoseconds), grouped(outlier.size.count)));
+    return rows + row("Error", error_words(fit.errors)) +
+           row("", "As a scenario, which has one step and one beta: " + error_words(fit.calibration.errors));
 }
+
+std::string summary(const Fit& fit) { return text_of(fit_rows(fit), indent); }
 
 Json json_of(const Fit& fit) {
     Json segments = Json::array();

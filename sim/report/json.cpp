@@ -179,6 +179,12 @@ Json json_of(const Results& results) {
     return json;
 }
 
+Json json_number(double number) {
+    if (std::abs(number) <= limits::whole_number && std::floor(number) == number)
+        return static_cast<std::int64_t>(number);
+    return number;
+}
+
 Json json_of(const Setting& setting) {
     Json json;
     switch (setting.form) {
@@ -187,11 +193,7 @@ Json json_of(const Setting& setting) {
         case Setting::Form::flag:
             return setting.flag();
         case Setting::Form::number:
-            if (std::abs(setting.number()) <= limits::whole_number &&
-                std::floor(setting.number()) == setting.number()) {
-                return setting.integer();
-            }
-            return setting.number();
+            return json_number(setting.number());
         case Setting::Form::text:
             return setting.text;
         case Setting::Form::list:

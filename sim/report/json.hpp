@@ -18,6 +18,8 @@ Json json_heading();
 Json json_of(const Results& results);
 Json json_of(const Fit& fit);
 Json json_of(const Setting& setting);
+/// A whole one has no decimal point.
+Json json_number(double number);
 std::string text_of(const Json& json, int indent = 2);
 
 }  // namespace weir

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <boost/locale/encoding_utf.hpp>
+#include <fmt/format.h>
 
 namespace weir {
 
@@ -19,6 +20,34 @@ std::string labelled(std::string_view label, std::size_t indent, std::string_vie
         rest.remove_prefix(space + 1);
     }
     return lines.append(rest).append("\n");
+}
+
+Rows& operator+=(Rows& rows, const Rows& more) {
+    rows.insert(rows.end(), more.begin(), more.end());
+    return rows;
+}
+
+Rows operator+(Rows rows, const Rows& more) { return std::move(rows += more); }
+
+std::string text_of(const Rows& rows, std::size_t indent) {
+    std::string text;
+    for (const Row& row : rows) text += labelled(row.label, row.text.empty() ? 0 : indent, row.text);
+    return text;
+}
+
+std::string table_text(const std::vector<std::vector<std::string>>& lines) {
+    std::vector<std::size_t> widths(lines.front().size());
+    for (const auto& line : lines) {
+        for (std::size_t column = 0; column < line.size(); ++column)
+            widths[column] = std::max(widths[column], line[column].size());
+    }
+    std::string text;
+    for (const auto& line : lines) {
+        for (std::size_t column = 0; column < line.size(); ++column)
+            text += fmt::format("{:<{}}  ", printable(line[column]), widths[column]);
+        text.erase(text.find_last_not_of(' ') + 1) += '\n';
+    }
+    return text;
 }
 
 std::string printable(std::string_view text) {

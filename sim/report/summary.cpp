@@ -1,9 +1,10 @@
+#include "sim/report/summary.hpp"
+
 #include <algorithm>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "sim/report/layout.hpp"
 #include "weir/report.hpp"
 #include "weir/wording.hpp"
 
@@ -11,8 +12,6 @@ namespace weir {
 namespace {
 
 constexpr std::size_t indent = 14;
-
-std::string row(std::string_view label, std::string_view text) { return labelled(label, indent, text); }
 
 /// Senders that always have a message waiting count as saturated, even if their links are full.
 bool falls_short(const WorkloadResults& workload) {
@@ -44,11 +43,11 @@ std::string verdict(const Results& results) {
     return "completed, and the network carries all that is offered.";
 }
 
-std::string cycle_rows(const Deadlock& deadlock) {
+Rows cycle_rows(const Deadlock& deadlock) {
     constexpr std::size_t most_shown = 24;
     const std::string_view label = deadlock.is_closed ? "Cycle" : "Waits";
     const bool is_of_ranks = deadlock.kind == "program" || deadlock.kind == "protocol";
-    std::string rows;
+    Rows rows;
     for (std::size_t step = 0; step < deadlock.cycle.size(); ++step) {
         if (step < most_shown - 1 || step + 1 == deadlock.cycle.size()) {
             rows += row(fmt::format("{:<9}{:>3}.", step == 0 ? label : "", step + 1),
@@ -71,12 +70,12 @@ std::string spread(const Distribution& times) {
                        spoken_ns(times.max));
 }
 
-std::string latency_rows(const WorkloadResults& workload) {
-    if (!workload.network_latency || !workload.split) return "";
-    const std::string rows =
-        workload.latency ? row("  latency", spread(*workload.latency))
-                         : row("  latency", "has no bound, because the wait at the sources keeps growing") +
-                               row("  in network", spread(*workload.network_latency));
+Rows latency_rows(const WorkloadResults& workload) {
+    if (!workload.network_latency || !workload.split) return {};
+    const Rows rows = workload.latency
+                          ? row("  latency", spread(*workload.latency))
+                          : row("  latency", "has no bound, because the wait at the sources keeps growing") +
+                                row("  in network", spread(*workload.network_latency));
     const LatencySplit& split = *workload.split;
     const double hops = workload.hops.value_or(0);
     const std::string switches =
@@ -87,9 +86,9 @@ std::string latency_rows(const WorkloadResults& workload) {
                                   spoken_ns(split.queueing), spoken_ns(split.wire), switches));
 }
 
-std::string hot_spot_rows(const HotSpotResults& hot, double accepted) {
+Rows hot_spot_rows(const HotSpotResults& hot, double accepted) {
     const std::string formula = hot.all_send ? "1/(1+h(N-1))" : "that its one link sets";
-    std::string rows =
+    Rows rows =
         row("  hot spot",
             fmt::format("accepted {} against the bound {} = {}, with N = {} sending h = {} to node {}",
                         percent(accepted), formula, percent(hot.bound), grouped(hot.senders),
@@ -105,8 +104,8 @@ std::string hot_spot_rows(const HotSpotResults& hot, double accepted) {
                    spoken_ns(*hot.cold_wire_ns)));
 }
 
-std::string rank_rows(const WorkloadResults& workload, const RankResults& ranks) {
-    std::string rows =
+Rows rank_rows(const WorkloadResults& workload, const RankResults& ranks) {
+    Rows rows =
         row("  each rank", fmt::format("computes for {}, pays {} of overhead and waits for {} (at most {})",
                                        spoken_ns(ranks.compute.mean), spoken_ns(ranks.overhead.mean),
                                        spoken_ns(ranks.waiting.mean), spoken_ns(ranks.waiting.max)));
@@ -121,7 +120,7 @@ std::string rank_rows(const WorkloadResults& workload, const RankResults& ranks)
                                                   spoken(workload.unexpected_peak)));
 }
 
-std::string protocol_row(const WorkloadResults& workload) {
+Rows protocol_row(const WorkloadResults& workload) {
     std::vector<std::string> counts;
     for (const auto& [count, noun] : {std::pair{workload.credit_stalls, "credit stall"},
                                       {workload.nacks, "NACK"},
@@ -129,25 +128,25 @@ std::string protocol_row(const WorkloadResults& workload) {
                                       {workload.unreceived, "unreceived message"}}) {
         if (count > 0) counts.push_back(counted(count, noun));
     }
-    return counts.empty() ? "" : row("  protocol", fmt::to_string(fmt::join(counts, ", ")));
+    return counts.empty() ? Rows{} : row("  protocol", fmt::to_string(fmt::join(counts, ", ")));
 }
 
 /// What keeping clear of fetch deadlock costs, by whichever cure.
-std::string cost_row(const WorkloadResults& workload, const Results& results) {
+Rows cost_row(const WorkloadResults& workload, const Results& results) {
     return row("  cost", fmt::format("{}, {} of buffers at each node and {} in the switches; {}",
                                      counted(results.virtual_networks, "virtual network"),
                                      spoken(results.buffers.node), spoken(results.buffers.total),
                                      counted(workload.retransmissions, "retried request")));
 }
 
-std::string workload_rows(const WorkloadResults& workload) {
+Rows workload_rows(const WorkloadResults& workload) {
     std::string heading = fmt::format("{}: {} from {}", workload.name, counted(workload.messages, "message"),
                                       workload.ranks ? counted(std::ssize(workload.ranks->ranks), "rank")
                                                      : counted(workload.senders, "sender"));
     if (workload.finish) heading += ", done at " + spoken(*workload.finish);
     if (workload.unfinished > 0)
         heading += fmt::format(", {} unfinished", grouped(workload.unfinished.value_or(0)));
-    std::string rows = row("Workload", heading);
+    Rows rows = row("Workload", heading);
     if (!workload.finite) {
         rows += row("  load",
                     fmt::format("offered {}, accepted {} of each sender's link{}", percent(workload.offered),
@@ -169,27 +168,11 @@ std::string workload_rows(const WorkloadResults& workload) {
     return rows;
 }
 
-std::string design_rows(const Setting& settings, const Results& results) {
-    const bool has_ranks = std::ranges::any_of(
-        results.workloads, [](const WorkloadResults& one) { return one.ranks.has_value(); });
-    const std::string protocol = has_ranks ? row("Protocol", settings["protocol"].kind()) : "";
-    if (results.switches == 0)
-        return row("Network", counted(results.nodes, "node") + " on an ideal network") + protocol;
-    return row("Network", fmt::format("{} on a {} of {}", counted(results.nodes, "node"),
-                                      settings["topology"].kind(), counted(results.switches, "switch"))) +
-           row("Design",
-               fmt::format("{} routing, {}, {} on each link", settings["routing"].kind(),
-                           settings["switch"]["switching"].text,
-                           counted(std::int64_t{results.virtual_channels} * results.virtual_networks,
-                                   "virtual channel"))) +
-           protocol;
-}
-
-std::string network_rows(const Results& results) {
+Rows network_rows(const Results& results) {
     const LinkUse& busiest = results.bottleneck;
     const bool is_ideal = results.switches == 0;
-    std::string rows = row("Busiest link", fmt::format("{} to {}, {} busy", busiest.from.name(),
-                                                       busiest.to.name(), percent(busiest.utilization())));
+    Rows rows = row("Busiest link", fmt::format("{} to {}, {} busy", busiest.from.name(), busiest.to.name(),
+                                                percent(busiest.utilization())));
     if (!is_ideal) {
         rows += row("Buffers", fmt::format("{} a port, {} in all; the fullest port held {}",
                                            spoken(results.buffers.port), spoken(results.buffers.total),
@@ -211,21 +194,44 @@ std::string status_line(const Progress& progress) {
                        counted(progress.packets_delivered, "packet"));
 }
 
-std::string summary(const Scenario& scenario, const Results& results) {
-    const Setting& settings = scenario.settings();
-    std::string text;
-    if (const Setting* title = settings.find("title")) text += labelled("", 0, title->text) + "\n";
-    text += design_rows(settings, results);
-    text += row("Verdict", verdict(results));
+Rows design_rows(const Setting& settings, const Results& results) {
+    const bool has_ranks = std::ranges::any_of(
+        results.workloads, [](const WorkloadResults& one) { return one.ranks.has_value(); });
+    const Rows protocol = has_ranks ? row("Protocol", settings["protocol"].kind()) : Rows{};
+    if (results.switches == 0)
+        return row("Network", counted(results.nodes, "node") + " on an ideal network") + protocol;
+    return row("Network", fmt::format("{} on a {} of {}", counted(results.nodes, "node"),
+                                      settings["topology"].kind(), counted(results.switches, "switch"))) +
+           row("Design",
+               fmt::format("{} routing, {}, {} on each link", settings["routing"].kind(),
+                           settings["switch"]["switching"].text,
+                           counted(std::int64_t{results.virtual_channels} * results.virtual_networks,
+                                   "virtual channel"))) +
+           protocol;
+}
+
+Rows verdict_rows(const Results& results) {
+    Rows rows = row("Verdict", verdict(results));
     const bool is_held_back = std::ranges::any_of(
         results.workloads, [](const WorkloadResults& one) { return one.finite || one.saturated; });
-    if (!results.cause.empty()) text += row(is_held_back ? "Cause" : "Congestion", results.cause);
-    if (results.deadlock) text += cycle_rows(*results.deadlock);
+    if (!results.cause.empty()) rows += row(is_held_back ? "Cause" : "Congestion", results.cause);
+    return results.deadlock ? rows + cycle_rows(*results.deadlock) : rows;
+}
+
+Rows figure_rows(const Results& results) {
+    Rows rows;
     for (const WorkloadResults& workload : results.workloads) {
-        text.append("\n") += workload_rows(workload);
-        if (workload.serves_requests && results.switches > 0) text += cost_row(workload, results);
+        rows += row("", "") + workload_rows(workload);
+        if (workload.serves_requests && results.switches > 0) rows += cost_row(workload, results);
     }
-    return text.append("\n") + network_rows(results);
+    return rows + row("", "") + network_rows(results);
+}
+
+std::string summary(const Scenario& scenario, const Results& results) {
+    const Setting* title = scenario.settings().find("title");
+    return (title != nullptr ? labelled("", 0, title->text) + "\n" : "") +
+           text_of(design_rows(scenario.settings(), results) + verdict_rows(results) + figure_rows(results),
+                   indent);
 }
 
 }  // namespace weir

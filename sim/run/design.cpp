@@ -61,6 +61,15 @@ public:
         check(setting);
     }
 
+    [[nodiscard]] double needed() const {
+        constexpr double bytes_a_stream = 360;
+        constexpr double bytes_a_node = 200;
+        const double inputs = topology_.is_ideal() ? 0 : topology_.links() + topology_.nodes();
+        return FabricState::bytes_needed(inputs, networks_ * std::max(channels_, classes_),
+                                         networks_ * classes_) +
+               streams_ * bytes_a_stream + topology_.nodes() * bytes_a_node;
+    }
+
 private:
     void count_channels(const Setting* section) {
         const Setting* channels = section != nullptr ? section->find("virtual_channels") : nullptr;
@@ -68,18 +77,13 @@ private:
     }
 
     void check(const Setting& blamed) const {
-        constexpr double bytes_a_stream = 360;
-        constexpr double bytes_a_node = 200;
-        const double inputs = topology_.is_ideal() ? 0 : topology_.links() + topology_.nodes();
-        const double needed = FabricState::bytes_needed(inputs, networks_ * std::max(channels_, classes_),
-                                                        networks_ * classes_) +
-                              streams_ * bytes_a_stream + topology_.nodes() * bytes_a_node;
-        if (needed <= available_) return;
-        blamed.fail(
+        if (needed() <= available_) return;
+        throw MemoryError(
+            blamed.place, blamed.path,
             fmt::format("{} with {} need about {} of memory, and there is {}. Use fewer nodes, channels or "
                         "workloads",
                         counted(topology_.nodes(), "node"), counted(topology_.links(), "link"),
-                        spoken(Bytes{static_cast<std::int64_t>(needed)}),
+                        spoken(Bytes{static_cast<std::int64_t>(needed())}),
                         spoken(Bytes{static_cast<std::int64_t>(available_)})));
     }
 
@@ -151,7 +155,7 @@ void warn_of_folded_classes(Design& design, const Setting& routing) {
 
 }  // namespace
 
-Design::Design(const Scenario& scenario)
+Design::Design(const Scenario& scenario, const std::function<void(double)>& on_memory)
     : random(scenario.settings()["run"]["seed"].integer<std::uint64_t>()),
       topology(make_model<Topology>(scenario.settings()["topology"])) {
     const Setting& settings = scenario.settings();
@@ -186,6 +190,7 @@ Design::Design(const Scenario& scenario)
     }
     const std::uint32_t networks = assign_virtual_networks(settings, workloads);
     budget.add_networks(networks);
+    if (on_memory) on_memory(budget.needed());
     units.packet = largest_packet(workloads, format, topology->is_ideal() ? nullptr : &settings["packet"]);
 
     const auto flow_control = make_model<FlowControl>(settings["flow_control"], units);

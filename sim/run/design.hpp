@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -11,7 +12,8 @@ namespace weir {
 
 /// A scenario's models, built and checked against each other. Throws InputError.
 struct Design {
-    explicit Design(const Scenario& scenario);
+    /// `on_memory` is as in RunOptions.
+    explicit Design(const Scenario& scenario, const std::function<void(double)>& on_memory = {});
 
     Random random;
     Units units;

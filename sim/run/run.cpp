@@ -8,6 +8,7 @@
 
 #include "sim/analysis/window.hpp"
 #include "sim/run/design.hpp"
+#include "sim/run/recorders.hpp"
 #include "sim/run/warm_up.hpp"
 #include "weir/wording.hpp"
 
@@ -22,10 +23,11 @@ class Run {
 public:
     Run(const Scenario& scenario, const RunOptions& options)
         : options_(options),
-          design_(scenario),
+          design_(scenario, options.on_memory),
           warm_up_(time_or_never(scenario.settings()["run"]["warmup"], design_.units)),
           measure_(time_or_never(scenario.settings()["run"]["measure"], design_.units)),
           machine_(*design_.network, design_.workloads, design_.random.stream("fabric"), options.partitions),
+          recorders_(machine_, *design_.topology, options),
           driver_(machine_, time_or_never(scenario.settings()["run"]["limit"], design_.units), options),
           // A run that ends while it warms up is measured from its start.
           window_(std::make_unique<Window>(machine_, never)) {
@@ -46,7 +48,8 @@ public:
         results_.outcome = ending.outcome;
         results_.reason = std::move(ending.reason);
         results_.deadlock = std::move(ending.deadlock);
-        window_->report(results_, options_.list_links);
+        recorders_.report(results_);
+        window_->report(results_, options_);
         add_totals();
         for (std::size_t index = 0; index < results_.workloads.size(); ++index) {
             warn_of_gaps(results_.workloads[index]);
@@ -191,6 +194,7 @@ private:
     Time warm_up_;
     Time measure_;
     Machine machine_;
+    Recorders recorders_;
     Driver driver_;
     std::unique_ptr<Window> window_;
     Time window_end_ = never;

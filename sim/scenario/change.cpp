@@ -11,7 +11,6 @@
 namespace weir {
 namespace {
 
-/// A command line has no lines and columns worth naming.
 SharedValue placed_at(const Value& value, const Place& place) {
     Value moved = value;
     moved.place = place;
@@ -28,13 +27,9 @@ std::vector<std::string> keys_of(const Value& map) {
 
 class Change {
 public:
-    explicit Change(std::string_view change) : place_(Place::in("--set " + in_quotes(change))) {
-        const std::size_t equals = change.find('=');
-        if (equals == std::string_view::npos) fail("write KEY=VALUE, as in switch.buffer=8KiB");
-        std::string_view path = trimmed(change.substr(0, equals));
-        // The keys under `expect` are dotted paths themselves.
-        for (std::size_t dot = path.find('.');
-             dot != std::string_view::npos && (keys_.empty() || keys_.front() != "expect");
+    Change(std::string_view path, SharedValue value, Place place)
+        : place_(std::move(place)), value_(std::move(value)) {
+        for (std::size_t dot = path.find('.'); dot != std::string_view::npos && !holds_paths();
              dot = path.find('.')) {
             keys_.emplace_back(path.substr(0, dot));
             path.remove_prefix(dot + 1);
@@ -43,7 +38,6 @@ public:
         if (keys_.size() > limits::nesting)
             fail(fmt::format("nested past the limit of {} levels", limits::nesting));
         if (std::ranges::count(keys_, "") > 0) fail("a part of the key is empty");
-        value_ = placed_at(*parse_yaml(change.substr(equals + 1), place_), place_);
     }
 
     [[nodiscard]] SharedValue applied_to(const SharedValue& scenario) const {
@@ -55,6 +49,12 @@ public:
 
 private:
     [[noreturn]] void fail(std::string_view message) const { throw InputError(place_, "", message); }
+
+    /// The keys under these two are dotted paths themselves.
+    [[nodiscard]] bool holds_paths() const {
+        return (!keys_.empty() && keys_[0] == "expect") ||
+               (keys_.size() > 1 && keys_[0] == "sweep" && keys_[1] == "vary");
+    }
 
     void check_declared(const Value& scenario) const {
         const Value::Entry* params = scenario.find("params");
@@ -106,9 +106,7 @@ private:
     }
 
     void check_nothing_is_discarded(const Value& old) const {
-        if (value_->shape != Value::Shape::scalar || old.shape != Value::Shape::map ||
-            keys_.front() == "expect")
-            return;
+        if (value_->shape != Value::Shape::scalar || old.shape != Value::Shape::map || holds_paths()) return;
         std::vector<std::string> lost = keys_of(old);
         std::erase(lost, "kind");
         if (lost.empty()) return;
@@ -126,7 +124,21 @@ private:
 }  // namespace
 
 SharedValue with_change(const SharedValue& scenario, std::string_view change) {
-    return Change{change}.applied_to(scenario);
+    const Place place = Place::in("--set " + in_quotes(change));
+    const std::size_t equals = change.find('=');
+    if (equals == std::string_view::npos)
+        throw InputError(place, "", "write KEY=VALUE, as in switch.buffer=8KiB");
+    return with_value(scenario, trimmed(change.substr(0, equals)),
+                      parse_argument(change.substr(equals + 1), place), place);
+}
+
+SharedValue with_value(const SharedValue& scenario, std::string_view path, SharedValue value,
+                       const Place& place) {
+    return Change{path, std::move(value), place}.applied_to(scenario);
+}
+
+SharedValue parse_argument(std::string_view text, const Place& place) {
+    return placed_at(*parse_yaml(text, place), place);
 }
 
 }  // namespace weir

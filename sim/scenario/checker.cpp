@@ -37,7 +37,7 @@ void check_arithmetic(const Value& value, const Constants& constants, const std:
         expression.emplace(value.text, constants);
         static_cast<void>(expression->evaluate());
     } catch (const ExpressionError& error) {
-        if (expression) throw InputError(value.place, path, error.what());
+        if (expression) throw RangeError(value.place, path, error.what());
     }
 }
 
@@ -54,20 +54,28 @@ void fill_untyped(Setting& setting, const Value& value, const Constants& constan
     }
 }
 
+InputError unknown_key(const Setting& record, const Value::Entry& entry, std::span<const Parameter> fields,
+                       std::string_view owner) {
+    std::vector<std::string> names;
+    for (const Parameter& field : fields) names.push_back(field.name);
+    std::string advice = suggestion(entry.key, names);
+    if (entry.key.find(':') != std::string::npos) advice = "Put a space after the colon.";
+    if (entry.key.find('.') != std::string::npos) advice.insert(0, "In a file, nest keys in place of dots. ");
+    return {entry.key_place, path_to(record.path, entry.key),
+            fmt::format("unknown key{}. {}", owner.empty() ? "" : fmt::format(" for '{}'", owner), advice)};
+}
+
 void refuse_unknown_keys(const Setting& record, const Value& value, std::span<const Parameter> fields,
-                         std::string_view owner) {
+                         std::string_view owner, KeyUse* use) {
     for (const Value::Entry& entry : value.entries) {
-        if (std::ranges::find(fields, entry.key, &Parameter::name) != fields.end()) continue;
         if (record.path.empty() && entry.key.starts_with("x-")) continue;
-        std::vector<std::string> names;
-        for (const Parameter& field : fields) names.push_back(field.name);
-        std::string advice = suggestion(entry.key, names);
-        if (entry.key.find(':') != std::string::npos) advice = "Put a space after the colon.";
-        if (entry.key.find('.') != std::string::npos)
-            advice.insert(0, "In a file, nest keys in place of dots. ");
-        throw InputError(
-            entry.key_place, path_to(record.path, entry.key),
-            fmt::format("unknown key{}. {}", owner.empty() ? "" : fmt::format(" for '{}'", owner), advice));
+        if (std::ranges::find(fields, entry.key, &Parameter::name) != fields.end()) {
+            if (use != nullptr) use->taken.insert(path_to(record.path, entry.key));
+        } else if (use == nullptr) {
+            throw unknown_key(record, entry, fields, owner);
+        } else if (const std::string path = path_to(record.path, entry.key); !use->spared.contains(path)) {
+            use->spared.emplace(path, unknown_key(record, entry, fields, owner));
+        }
     }
 }
 
@@ -114,6 +122,7 @@ Setting Checker::check(const Value& value, const Parameter& parameter, std::stri
     Setting setting;
     setting.key = key;
     setting.path = path_to(parent, key);
+
     setting.given = true;
     const Value& meant = *substituted(value, setting.path);
     setting.place = meant.place;
@@ -244,7 +253,7 @@ void Checker::fill_model(Setting& setting, const Value& value, const Parameter& 
 void Checker::fill_record(Setting& setting, const Value& value, std::span<const Parameter> fields,
                           std::string_view owner) {
     setting.form = Setting::Form::map;
-    refuse_unknown_keys(setting, value, fields, owner);
+    refuse_unknown_keys(setting, value, fields, owner, owner.empty() ? nullptr : use_);
     setting.items.reserve(fields.size());
     const std::size_t outer_variables = variables_.size();
     bool has_named = false;

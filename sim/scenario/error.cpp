@@ -39,7 +39,8 @@ std::string Place::text() const {
 }
 
 InputError::InputError(const Place& place, std::string_view key, std::string_view message)
-    : std::runtime_error(fmt::format("{}: {}{}{}", place.text(), key, key.empty() ? "" : ": ", message)) {}
+    : std::runtime_error(fmt::format("{}: {}{}{}", place.text(), key, key.empty() ? "" : ": ", message)),
+      place_length_(place.text().size() + 2) {}
 
 void broken_invariant(const char* what) {
     throw std::logic_error(fmt::format("it does not hold that {}", what));

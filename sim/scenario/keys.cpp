@@ -154,6 +154,28 @@ std::vector<Parameter> run_keys() {
     };
 }
 
+std::vector<Parameter> sweep_keys() {
+    const Parameter text{"", Type::text, ""};
+    return {
+        Parameter{
+            "vary", Type::named,
+            "Keys by dotted path, each with a list of values, `{from, to, step}` or `{from, to, times}`."}
+            .optional()
+            .of(Parameter{"", Type::anything, ""}),
+        Parameter{"together", Type::list, "Lists of varied keys that advance in step."}.optional().of(
+            Parameter{"", Type::list, ""}.of(text)),
+        Parameter{"seeds", Type::integer,
+                  "Each point runs with `run.seed` and the seeds after it, this many in all."}
+            .at_least(1)
+            .at_most(limits::sweep_runs)
+            .by_default("1"),
+        Parameter{"require", Type::list,
+                  "What a recommended buffer must achieve on every seed: `PATH>=X`, `PATH<=X` or `PATH=X`."}
+            .optional()
+            .of(text),
+    };
+}
+
 }  // namespace
 
 Parameter scenario_keys() {
@@ -186,8 +208,7 @@ Parameter scenario_keys() {
         overrides(),
         workloads(),
         section("run", "The seed, and when to measure and stop.", run_keys()),
-        Parameter{"sweep", Type::named, "A grid of runs. `run` and `test` pass over it."}.optional().of(
-            anything),
+        Parameter{"sweep", Type::record, "A grid of runs, for `weir sweep`."}.with(sweep_keys()).optional(),
         Parameter{"expect", Type::named,
                   "Results by dotted path, each with a value, `{min, max}` or `{near, within}`."}
             .optional()

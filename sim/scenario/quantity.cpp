@@ -108,16 +108,42 @@ std::optional<long double> leading_number(std::string_view& text, const Constant
     return value;
 }
 
+std::string_view after_space(std::string_view text) {
+    for (const std::string_view fixed_space : {"\u00A0", "\u202F"}) {
+        if (text.starts_with(fixed_space)) text.remove_prefix(fixed_space.size());
+    }
+    return trimmed(text);
+}
+
+std::optional<Amount> amount_with_unit(std::string_view text, const Constants& constants) {
+    const std::optional<long double> number = leading_number(text, constants);
+    const std::string_view name = after_space(text);
+    if (!number || name.empty()) return std::nullopt;
+    if (name == "%") return Amount{.number = *number, .unit = "%", .unit_size = 0.01L};
+    for (const Type type : {Type::time, Type::size, Type::rate, Type::length}) {
+        if (const std::optional<Unit> unit = find_unit(type, name))
+            return Amount{*number, fmt::format(" {}", name), type, unit->scale, unit->amount};
+    }
+    return std::nullopt;
+}
+
 }  // namespace
+
+std::optional<Amount> read_amount(std::string_view text, const Constants& constants) {
+    try {
+        if (std::optional<Amount> amount = amount_with_unit(trimmed(text), constants)) return amount;
+        if (const std::optional<long double> literal = literal_number(text)) return Amount{*literal};
+        return Amount{plain_number(text, constants)};
+    } catch (const ExpressionError&) {
+        return std::nullopt;
+    }
+}
 
 void read_quantity(Setting& setting, const Parameter& parameter, const Constants& constants) {
     std::string_view rest = trimmed(setting.text);
     const bool computed = rest.starts_with('(');
     const std::optional<long double> number = leading_number(rest, constants);
-    for (const std::string_view fixed_space : {"\u00A0", "\u202F"}) {
-        if (rest.starts_with(fixed_space)) rest.remove_prefix(fixed_space.size());
-    }
-    rest = trimmed(rest);
+    rest = after_space(rest);
     if (!number || rest.find_first_of("*+-%0123456789") != std::string_view::npos) {
         setting.fail(
             fmt::format("{} is not {}. Write a decimal point and no thousands separator, and put an "

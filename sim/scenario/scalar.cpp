@@ -17,7 +17,8 @@ namespace {
 
 std::int64_t whole(const Setting& setting, double value) {
     if (value != std::floor(value)) {
-        setting.fail(fmt::format("must be a whole number, and is {}. Use floor() or ceil() to round", value));
+        setting.out_of_range(
+            fmt::format("must be a whole number, and is {}. Use floor() or ceil() to round", value));
     }
     if (std::abs(value) > limits::whole_number) {
         setting.fail(fmt::format("{} is past the limit of {}", value, limits::whole_number));
@@ -29,14 +30,14 @@ void read_number(Setting& setting, const Parameter& parameter, const Constants& 
     const double value = plain_number(setting.text, constants);
     if (parameter.type == Type::integer) whole(setting, value);
     if (parameter.type == Type::fraction && (value < 0 || value > 1)) {
-        setting.fail(
+        setting.out_of_range(
             fmt::format("must be from 0 to 1, or from 0% to 100%, and is {}", in_quotes(setting.text)));
     }
     if (parameter.minimum && value < *parameter.minimum) {
-        setting.fail(fmt::format("must be at least {}, and is {}", *parameter.minimum, value));
+        setting.out_of_range(fmt::format("must be at least {}, and is {}", *parameter.minimum, value));
     }
     if (parameter.maximum && value > *parameter.maximum) {
-        setting.fail(fmt::format("must be at most {}, and is {}", *parameter.maximum, value));
+        setting.out_of_range(fmt::format("must be at most {}, and is {}", *parameter.maximum, value));
     }
     setting.form = Setting::Form::number;
     setting.amount = value;
@@ -195,7 +196,7 @@ void read_scalar(Setting& setting, const Parameter& parameter, const Constants& 
         setting.fail(fmt::format("expected {}, but in {}: {}", accepted_values(parameter),
                                  in_quotes(setting.text), error.what()));
     }
-    if (parameter.positive && setting.amount <= 0) setting.fail("must be above zero");
+    if (parameter.positive && setting.amount <= 0) setting.out_of_range("must be above zero");
 }
 
 void read_varying(Setting& setting, const Parameter& parameter, const Constants& constants,

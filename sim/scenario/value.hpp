@@ -46,5 +46,12 @@ SharedValue parse_yaml(std::string_view text, const Place& origin);
 
 /// The scenario with one KEY=VALUE applied.
 SharedValue with_change(const SharedValue& scenario, std::string_view change);
+/// The same, for a change that was asked for at `place`.
+SharedValue with_value(const SharedValue& scenario, std::string_view path, SharedValue value,
+                       const Place& place);
+/// YAML from a command line, which has no lines and columns worth naming.
+SharedValue parse_argument(std::string_view text, const Place& place);
+/// A scalar's text, or else YAML on one line.
+std::string typed(const Value& value);
 
 }  // namespace weir

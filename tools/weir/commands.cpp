@@ -2,30 +2,56 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <set>
 
 #include <fmt/format.h>
 
-#include "output_file.hpp"
 #include "progress_line.hpp"
 #include "weir/expect.hpp"
 #include "weir/manual.hpp"
+#include "weir/output_file.hpp"
 #include "weir/report.hpp"
 #include "weir/run.hpp"
+#include "weir/wording.hpp"
 
 namespace weir::command {
 namespace {
 
-Results run_with_progress(const Scenario& scenario, bool list_links) {
+Results run_with_progress(const Scenario& scenario, RunOptions options) {
     ProgressLine line;
-    RunOptions options{.list_links = list_links};
-    options.on_progress = [&](const Progress& progress) { line.show(progress); };
-    options.on_warning = [&](const std::string& warning) {
-        line.clear();
-        fmt::print(stderr, "warning: {}\n", warning);
-    };
+    options.on_progress = [&](const Progress& progress) { line.show([&] { return status_line(progress); }); };
+    options.on_warning = [&](const std::string& warning) { line.warn(warning); };
     Results results = weir::run(scenario, options);
-    line.clear();
+    if (results.trace && results.trace->is_cut) {
+        line.warn(fmt::format(
+            "the trace is full at {}, and ends there. Choose a period with --trace-from and --trace-to.",
+            spoken(results.trace->period.to)));
+    } else if (results.trace && results.trace->period.from > results.time) {
+        line.warn(fmt::format("the trace is empty, because the run ended at {}.", spoken(results.time)));
+    }
     return results;
+}
+
+Scenario scenario_to_run(const Arguments& arguments) {
+    if (arguments.row > 0) return scenario_of_row(arguments.file, arguments.row, arguments.changes);
+    return Scenario::load(arguments.file, arguments.changes);
+}
+
+std::optional<Period> period_to_trace(const Scenario& scenario, const Arguments& arguments) {
+    if (arguments.trace.empty()) return std::nullopt;
+    Period period;
+    if (!arguments.trace_from.empty()) period.from = scenario.time(arguments.trace_from, "--trace-from");
+    if (!arguments.trace_to.empty()) period.to = scenario.time(arguments.trace_to, "--trace-to");
+    if (period.to <= period.from) throw InputError("--trace-to must be later than --trace-from");
+    return period;
+}
+
+void check_distinct(const std::vector<std::string>& outputs) {
+    std::set<std::filesystem::path> seen;
+    for (const std::filesystem::path output : outputs) {
+        if (!output.empty() && !is_other(output) && !seen.insert(weakly_canonical(absolute(output))).second)
+            throw InputError(fmt::format("'{}' is named for two outputs", output.string()));
+    }
 }
 
 void print_failures(std::FILE* to, std::string_view lead, const std::vector<Finding>& findings) {
@@ -58,22 +84,31 @@ void print_result(const TestResult& result) {
 }  // namespace
 
 Status run(const Arguments& arguments) {
-    const Scenario scenario = Scenario::load(arguments.file, arguments.changes);
+    const Scenario scenario = scenario_to_run(arguments);
     check_expectations(scenario);
+    check_distinct({arguments.links, arguments.ranks, arguments.report, arguments.trace});
     const OutputFile links{arguments.links, scenario.files()};
     const OutputFile ranks{arguments.ranks, scenario.files()};
-    const Results results = run_with_progress(scenario, links.is_wanted());
+    const OutputFile report{arguments.report, scenario.files()};
+    const OutputFile trace{arguments.trace, scenario.files()};
+    const Results results = run_with_progress(scenario, {.list_links = links.is_wanted(),
+                                                         .keep_history = report.is_wanted(),
+                                                         .trace = period_to_trace(scenario, arguments)});
     fmt::print("{}", arguments.json ? json_text(scenario, results) : summary(scenario, results));
 
     const Status status = conclude(scenario, judge(scenario, results), arguments.json);
     if (links.is_wanted()) links.write(links_csv(results));
     if (ranks.is_wanted()) ranks.write(ranks_csv(results));
+    if (report.is_wanted()) report.write(html_report(scenario, results));
+    if (trace.is_wanted()) trace.write(trace_json(results));
     return status;
 }
 
 Status fit(const Arguments& arguments) {
     const std::filesystem::path file = arguments.file;
+    check_distinct({arguments.scenario, arguments.report});
     const OutputFile calibrated{arguments.scenario, {file}};
+    const OutputFile report{arguments.report, {file}};
     std::optional<Scenario> scenario;
     if (is_yaml(file) || file.extension() == ".json") {
         check_expectations(scenario.emplace(Scenario::load(file, arguments.changes)));
@@ -88,6 +123,8 @@ Status fit(const Arguments& arguments) {
     const Status status =
         scenario ? conclude(*scenario, judge(*scenario, fitted), arguments.json) : Status::good;
     if (calibrated.is_wanted()) calibrated.write(calibrated_scenario(fitted));
+    if (report.is_wanted())
+        report.write(html_report(fitted, "Ping-pong times of " + file.filename().string()));
     return status;
 }
 
@@ -102,7 +139,7 @@ Status test(const Arguments& arguments) {
         any_error = any_error || !result.error.empty();
     };
     const std::vector<TestResult> results =
-        test_scenarios(files, {arguments.changes, static_cast<unsigned>(arguments.jobs), report});
+        test_scenarios(files, {arguments.changes, arguments.jobs_for(), report});
     const auto passed = std::ranges::count_if(results, &TestResult::passed);
     if (arguments.json) {
         fmt::print("{}", json_text(results));
@@ -119,7 +156,7 @@ Status example(const Arguments& arguments) {
     for (const Example& one : examples()) {
         names.emplace_back(one.name);
         if (arguments.topic.empty()) {
-            fmt::print("{:<22} {}\n", one.name, Scenario::parse(one.text).settings()["title"].text);
+            fmt::print("{:<30} {}\n", one.name, Scenario::parse(one.text).settings()["title"].text);
         } else if (arguments.topic == one.name || arguments.topic == names.back() + ".yaml") {
             fmt::print("{}", one.text);
             return Status::good;

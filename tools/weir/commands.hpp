@@ -4,6 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "weir/search.hpp"
+#include "weir/sweep.hpp"
+
 namespace weir::command {
 
 enum class Status : std::uint8_t { good = 0, bad_outcome = 1, bad_input = 2, bug = 70 };
@@ -18,12 +21,28 @@ struct Arguments {
     std::string ranks;
     std::string junit;
     std::string scenario;
-    int jobs = 1;
+    std::string report;
+    std::string trace;
+    std::string trace_from;
+    std::string trace_to;
+    std::string folder;
+    std::string shard;
+    std::string largest;
+    SweepGrid grid;
+    SearchOptions search;
+    int row = 0;
+    int jobs = 0;  ///< Zero is one for each core
     bool json = false;
     bool markdown = false;
+
+    [[nodiscard]] unsigned jobs_for(const Shard& own = {}) const {
+        return jobs > 0 ? static_cast<unsigned>(jobs) : own.jobs();
+    }
 };
 
 Status run(const Arguments& arguments);
+Status sweep(const Arguments& arguments);
+Status search(const Arguments& arguments);
 Status fit(const Arguments& arguments);
 Status test(const Arguments& arguments);
 Status example(const Arguments& arguments);

@@ -4,21 +4,24 @@
 
 #include <fmt/format.h>
 
-#include "weir/report.hpp"
-
 namespace weir::command {
 
-void ProgressLine::show(const Progress& progress) {
+void ProgressLine::show(const std::function<std::string()>& text) {
     const auto now = std::chrono::steady_clock::now();
     if (now < next_) return;
     next_ = now + std::chrono::milliseconds{200};
     if (isatty(STDERR_FILENO) == 0) return;
-    fmt::print(stderr, "\r\x1b[K{}", status_line(progress));
+    fmt::print(stderr, "\r\x1b[K{}", text());
     visible_ = true;
 }
 
+void ProgressLine::warn(const std::string& warning) {
+    clear();
+    fmt::print(stderr, "warning: {}\n", warning);
+}
+
 void ProgressLine::clear() {
-    if (visible_) fmt::print(stderr, "\r\x1b[K");
+    if (visible_) static_cast<void>(std::fputs("\r\x1b[K", stderr));
     visible_ = false;
 }
 

@@ -37,6 +37,9 @@ public:
     void list_ports(SwitchId at, std::vector<Port>& ports) const override;
     [[nodiscard]] SwitchId entry(NodeId node) const override { return node / nodes_per_switch_; }
     [[nodiscard]] std::string default_routing() const override { return "minimal"; }
+    [[nodiscard]] Layout layout() const override {
+        return {Layout::Shape::ring, std::vector(groups_, group_size_), "group"};
+    }
 
 private:
     static std::uint32_t skipping(std::uint32_t self, std::uint32_t other) {

@@ -28,6 +28,7 @@ public:
     void list_ports(SwitchId at, std::vector<Port>& ports) const override;
     [[nodiscard]] SwitchId entry(NodeId node) const override { return node / arity_; }
     [[nodiscard]] std::string default_routing() const override { return "nearest_ancestor"; }
+    [[nodiscard]] Layout layout() const override;
 
 private:
     [[nodiscard]] std::size_t height_of(SwitchId at) const;

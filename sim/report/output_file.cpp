@@ -1,8 +1,9 @@
-#include "output_file.hpp"
+#include "weir/output_file.hpp"
 
 #include <cerrno>
 #include <csignal>
 #include <fstream>
+#include <random>
 #include <system_error>
 #include <unistd.h>
 
@@ -10,18 +11,10 @@
 
 #include "weir/error.hpp"
 
-namespace weir::command {
+namespace weir {
 namespace {
 
 namespace fs = std::filesystem;
-
-extern "C" void on_interrupt(int signal) {
-    constexpr std::string_view message = "\nInterrupted. No file is left half written.\n";
-    [[maybe_unused]] const auto written = ::write(STDERR_FILENO, message.data(), message.size());
-    // Dying of the signal, and not by exit, lets a calling script stop too.
-    static_cast<void>(std::signal(signal, SIG_DFL));
-    static_cast<void>(std::raise(signal));
-}
 
 /// Holds signals back while it lives.
 class Uninterrupted {
@@ -50,16 +43,18 @@ bool write_all(const fs::path& path, std::string_view text, std::ios::openmode m
 
 }  // namespace
 
-void explain_interrupts() {
-    for (const int signal : {SIGINT, SIGTERM}) {
-        // A job that a shell started with the signal ignored goes on ignoring it.
-        if (std::signal(signal, on_interrupt) == SIG_IGN) static_cast<void>(std::signal(signal, SIG_IGN));
-    }
+void cannot_write(const fs::path& file, int error) {
+    throw std::system_error(error, std::generic_category(), fmt::format("cannot write '{}'", file.string()));
+}
+
+std::string unique_name() {
+    std::random_device chance;
+    return fmt::format("{:08x}{:08x}", chance(), chance());
 }
 
 OutputFile::OutputFile(const fs::path& path, const std::vector<fs::path>& inputs) : path_(path) {
     if (!is_wanted()) return;
-    if (fs::is_directory(path)) fail(EISDIR);
+    if (fs::is_directory(path)) cannot_write(path_, EISDIR);
     is_stream_ = fs::is_other(path) || path == "/dev/stdout" || path == "/dev/stderr";
     if (is_stream_) return;
     path_ = fs::weakly_canonical(fs::absolute(path));
@@ -68,26 +63,22 @@ OutputFile::OutputFile(const fs::path& path, const std::vector<fs::path>& inputs
             throw InputError(fmt::format("'{}' is an input, and would be overwritten", path.string()));
         }
     }
-    if (access(path_.parent_path().c_str(), W_OK) != 0) fail(errno);
-    if (fs::exists(path_) && access(path_.c_str(), W_OK) != 0) fail(errno);
-}
-
-void OutputFile::fail(int error) const {
-    throw std::system_error(error, std::generic_category(), fmt::format("cannot write '{}'", path_.string()));
+    if (access(path_.parent_path().c_str(), W_OK) != 0) cannot_write(path_, errno);
+    if (fs::exists(path_) && access(path_.c_str(), W_OK) != 0) cannot_write(path_, errno);
 }
 
 void OutputFile::write(std::string_view text) const {
     if (is_stream_) {
-        if (!write_all(path_, text, std::ios::app)) fail(errno);
+        if (!write_all(path_, text, std::ios::app)) cannot_write(path_, errno);
         return;
     }
     const Uninterrupted uninterrupted;
-    const fs::path draft = fmt::format("{}.{}.tmp", path_.string(), getpid());
+    const fs::path draft = fmt::format("{}.{}.tmp", path_.string(), unique_name());
     if (!write_all(draft, text, std::ios::trunc) || std::rename(draft.c_str(), path_.c_str()) != 0) {
         const int error = errno;
         fs::remove(draft);
-        fail(error);
+        cannot_write(path_, error);
     }
 }
 
-}  // namespace weir::command
+}  // namespace weir

@@ -1,0 +1,105 @@
+#include <algorithm>
+
+#include "sim/report/page/page.hpp"
+#include "sim/report/summary.hpp"
+#include "weir/report.hpp"
+
+namespace weir {
+namespace {
+
+/// A letter for each cell, from '@' for none to '~' for all. The script reads them back.
+std::string letters_of(const std::vector<History::Heat>& cells, std::uint16_t History::Heat::* part) {
+    constexpr int steps = '~' - '@';
+    constexpr int whole = static_cast<int>(History::whole);
+    std::string letters(cells.size(), '@');
+    for (std::size_t cell = 0; cell < cells.size(); ++cell)
+        letters[cell] = static_cast<char>('@' + (cells[cell].*part * steps + whole / 2) / whole);
+    return letters;
+}
+
+Json network_json(const Results& results, const History& history) {
+    constexpr std::array shapes{"grid", "layers", "ring"};
+    std::vector<std::uint32_t> ends;
+    for (const History::Cell& cell : history.cells) ends.insert(ends.end(), {cell.from, cell.to});
+    Json marked = Json::array();
+    if (results.deadlock) {
+        for (const Wait& wait : results.deadlock->cycle) {
+            if (wait.link) marked.push_back(history.cell_of_link[*wait.link]);
+        }
+    } else if (results.congestion) {
+        marked.push_back(history.cell_of_link[results.congestion->root.id]);
+    }
+    return {{"shape", shapes.at(static_cast<std::size_t>(history.layout.shape))},
+            {"panels", history.layout.panels},
+            {"panelName", history.layout.panel_name},
+            {"rowLength", history.layout.row_length},
+            {"isIdeal", results.switches == 0},
+            {"linksACell", history.links_a_cell},
+            {"ends", ends},
+            {"marked", marked},
+            {"markName", results.deadlock ? "in the cycle" : "root of the tree"}};
+}
+
+Json frames_json(const History& history) {
+    Json frames = Json::array();
+    for (const History::Frame& frame : history.frames) {
+        Json accepted = Json::array();
+        for (const double share : frame.accepted) accepted.push_back(plotted(share));
+        frames.push_back({{"end", in_nanoseconds(frame.end)},
+                          {"accepted", accepted},
+                          {"inFlight", frame.in_flight},
+                          {"backedUp", frame.backed_up},
+                          {"busy", letters_of(frame.cells, &History::Heat::busy)},
+                          {"blocked", letters_of(frame.cells, &History::Heat::blocked)}});
+    }
+    return frames;
+}
+
+Json workloads_json(const Results& results) {
+    Json workloads = Json::array();
+    for (const WorkloadResults& workload : results.workloads) {
+        if (workloads.size() == History::most_workloads) break;
+        Json bins = Json::array();
+        for (const LatencyBin& bin : workload.latency_bins)
+            bins.push_back({in_nanoseconds(bin.time), bin.messages});
+        workloads.push_back({{"name", workload.name}, {"saturated", workload.saturated}, {"bins", bins}});
+    }
+    return workloads;
+}
+
+}  // namespace
+
+std::string html_report(const Scenario& scenario, const Results& results) {
+    constexpr std::size_t longest_listing = 200'000;
+    if (!results.history) broken_invariant("a report is made only of a run that kept its history");
+    const Setting* title = scenario.settings().find("title");
+    Rows lead = verdict_rows(results);
+    for (const std::string& warning : results.warnings) lead += row("Warning", warning);
+    std::string listing = text_of(json_of(scenario.settings()));
+    if (listing.size() > longest_listing)
+        listing = "It is too long to show here. `weir run --json` prints it.";
+    return html_of(
+        {.title = title != nullptr ? title->text : scenario.files().back().filename().string(),
+         .is_good = results.outcome == Outcome::completed,
+         .lead = lead,
+         .rest = design_rows(scenario.settings(), results) + figure_rows(results),
+         .listing = listing,
+         .draw = "drawRun",
+         .data = {{"window", {in_nanoseconds(results.window_start), in_nanoseconds(results.window_end)}},
+                  {"cycle", results.deadlock ? cycle_json(*results.deadlock) : Json{}},
+                  {"workloads", workloads_json(results)},
+                  {"network", network_json(results, *results.history)},
+                  {"frames", frames_json(*results.history)}}});
+}
+
+Json cycle_json(const Deadlock& deadlock) {
+    constexpr std::size_t most_told = 2000;
+    Json waits = Json::array();
+    for (const Wait& wait : deadlock.cycle) {
+        if (waits.size() == most_told) break;
+        waits.push_back({{"place", wait.place}, {"holds", wait.holds}, {"sentence", wait.sentence}});
+    }
+    return {{"waits", waits}, {"length", deadlock.cycle.size()}, {"isClosed", deadlock.is_closed}};
+}
+
+}  // namespace weir
