@@ -12,5 +12,9 @@ target_compile_definitions(weir_tests PRIVATE BOOST_ALLOW_DEPRECATED_HEADERS WEI
 target_compile_options(weir_tests PRIVATE -O1)
 catch_discover_tests(weir_tests EXTRA_ARGS -w $<IF:$<VERSION_LESS:${Catch2_VERSION},3>,NoTests,UnmatchedTestSpec>)
 
-add_test(NAME "the weir command" COMMAND ${WEIR_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/tools/test_weir.py)
-set_tests_properties("the weir command" PROPERTIES ENVIRONMENT WEIR=$<TARGET_FILE:weir>)
+file(GLOB command_tests CONFIGURE_DEPENDS tools/test_*.py)
+foreach(script IN LISTS command_tests)
+    get_filename_component(name ${script} NAME)
+    add_test(NAME ${name} COMMAND ${WEIR_PYTHON} -B ${script})
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT WEIR=$<TARGET_FILE:weir>)
+endforeach()

@@ -25,6 +25,16 @@ void spell_out(const Setting& setting, std::string& text) {
     text += ')';
 }
 
+/// For a point that has no scenario, and fails whatever is expected of its run.
+std::vector<Setting> expected_paths(const Document& document) {
+    std::vector<Setting> paths;
+    if (const Value::Entry* expect = document.root().find("expect")) {
+        for (const Value::Entry& entry : expect->value->entries) paths.emplace_back().key = entry.key;
+    }
+    std::erase_if(paths, std::not_fn(is_about_run));
+    return paths;
+}
+
 fs::file_time_type last_change(const fs::path& file) {
     std::error_code missing;
     return last_write_time(file, missing);
@@ -80,6 +90,7 @@ void Plan::add_point(std::size_t index) {
         point.scenario = digest_of_point(scenario);
     } catch (const RangeError& error) {
         point.refusal = error;
+        point.expectations = expected_paths(document);
     }
     const std::scoped_lock lock{mutex_};
     keys_.taken.merge(keys.taken);

@@ -79,7 +79,8 @@ function drawNetwork(parent, network, frames, first, onMove) {
         title: 'The network over time',
         width: mapWidth,
         height: top + layout.height + 8,
-        caption: `${layout.caption} A blocked link has a packet to send and no room beyond it.`
+        caption: network.isIdeal ? 'The links from the nodes, and those to them.' :
+                                   `${layout.caption} A blocked link has a packet to send and no room beyond it.`
     });
     drawHeatLegend(svg, network);
     const clock = addText(svg, mapWidth, 40, '', 'end').attr('font-weight', 'bold');

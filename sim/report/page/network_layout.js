@@ -74,16 +74,17 @@ function lineLayout(network, cells) {
         const angle = spots[owner].outward - spots[owner].spread * ((nodes.indexOf(vertex) + 0.5) / nodes.length - 0.5);
         return [points[owner][0] + reach * Math.cos(angle), points[owner][1] + reach * Math.sin(angle)];
     };
+    const rounded = point => point.map(coordinate => +coordinate.toFixed(1));
     const places = new Map();
     const shapes = cells.map(cell => {
         const [from, to] = [pointOf(cell.from, cell.owner), pointOf(cell.to, cell.owner)];
-        places.set(`${from}`, {at: from, vertex: cell.from}).set(`${to}`, {at: to, vertex: cell.to});
+        places.set(`${from}`, {at: rounded(from), vertex: cell.from}).set(`${to}`, {at: rounded(to), vertex: cell.to});
         // Each direction bows to its own right, and a link that passes other switches bows further.
         const [dx, dy] = [to[0] - from[0], to[1] - from[1]];
         const length = Math.hypot(dx, dy) || 1;
         const bow = (network.shape === 'grid' && length > 1.2 * pitch ? 0.5 * pitch : 8) / length;
         const middle = share => [(from[0] + to[0]) / 2 - dy * bow * share, (from[1] + to[1]) / 2 + dx * bow * share];
-        return {path: `M${from}Q${middle(1)} ${to}`, middle: middle(0.5)};
+        return {path: `M${rounded(from)}Q${rounded(middle(1))} ${rounded(to)}`, middle: middle(0.5)};
     });
     const decorate = svg => places.forEach(({at, vertex}) => {
         const isSwitch = vertex < switches;

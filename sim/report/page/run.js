@@ -81,7 +81,7 @@ function drawOverTime(parent, data, backedUpLinks) {
                               'No link was backed up.',
             series: [{
                 colour: palette[hasJam ? 3 : 0],
-                curve: d3.curveStepBefore,
+                curve: hasJam && d3.curveStepBefore,
                 points: steps(index => hasJam ? backedUpLinks[index] : frames[index].inFlight)
             }],
         }),
@@ -92,7 +92,9 @@ function drawRun(data, main) {
     if (data.cycle && data.cycle.length > 0) drawCycle(main, data.cycle);
     if (data.frames.length > 0) {
         const backedUpLinks = data.frames.map(frame => frame.backedUp);
-        const load = d3.max(backedUpLinks) > 0 ? backedUpLinks : data.frames.map(frame => d3.sum(frame.accepted));
+        const load = d3.max(backedUpLinks) > 0 ?
+            backedUpLinks :
+            data.frames.map(frame => d3.sum(frame.busy, (_, cell) => shareAt(frame.busy, cell)));
         const first = data.cycle ? data.frames.length - 1 : load.indexOf(d3.max(load));
         let marks = [];
         const middleOf = index => ((index > 0 ? data.frames[index - 1].end : 0) + data.frames[index].end) / 2;
