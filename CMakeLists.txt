@@ -19,7 +19,7 @@ find_package(nlohmann_json 3.10 REQUIRED)
 find_package(Threads REQUIRED)
 find_package(tsl-robin-map REQUIRED)
 find_package(yaml-cpp 0.7 REQUIRED)
-find_library(WEIR_XXHASH xxhash REQUIRED)
+find_path(WEIR_XXHASH xxhash.h REQUIRED)
 
 # Fused multiply-adds would make results differ between processors. The engine's loops are short and scattered,
 # and vectorising only slows them.
@@ -35,11 +35,12 @@ file(GLOB_RECURSE weir_sources CONFIGURE_DEPENDS sim/*.cpp models/*.cpp topologi
 add_library(weir_library OBJECT ${weir_sources} ${page_source})
 target_compile_features(weir_library PUBLIC cxx_std_20)
 target_compile_definitions(weir_library PRIVATE BOOST_ALLOW_DEPRECATED_HEADERS)
+target_include_directories(weir_library SYSTEM PRIVATE ${WEIR_XXHASH})
 set_source_files_properties(sim/report/json.cpp PROPERTIES COMPILE_DEFINITIONS WEIR_VERSION="${PROJECT_VERSION}")
 target_include_directories(weir_library PUBLIC include PRIVATE . ${PROJECT_BINARY_DIR}/generated)
 target_link_libraries(weir_library
     PUBLIC Boost::headers
-    PRIVATE Eigen3::Eigen fmt::fmt nlohmann_json::nlohmann_json Threads::Threads tsl::robin_map ${WEIR_XXHASH}
+    PRIVATE Eigen3::Eigen fmt::fmt nlohmann_json::nlohmann_json Threads::Threads tsl::robin_map 
             $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
 
 file(GLOB command_sources CONFIGURE_DEPENDS tools/weir/*.cpp)

@@ -12,4 +12,13 @@ double memory_in_use();
 /// random.
 std::pmr::memory_resource* huge_pages();
 
+void advise_huge_pages(void* block, std::size_t bytes);
+
+/// Filling a large block then takes a few page faults in place of many thousands.
+template <class Container>
+void reserve_on_huge_pages(Container& container, std::size_t count) {
+    container.reserve(count);
+    advise_huge_pages(container.data(), count * sizeof(typename Container::value_type));
+}
+
 }  // namespace weir

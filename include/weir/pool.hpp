@@ -2,7 +2,7 @@
 
 #include <array>
 #include <cstdint>
-#include <memory>
+
 #include <new>
 #include <vector>
 
@@ -17,6 +17,13 @@ inline constexpr Handle no_handle = ~Handle{0};
 template <class Record>
 class Pool {
 public:
+    Pool() = default;
+    Pool(const Pool&) = delete;
+    Pool(Pool&&) noexcept = default;
+    Pool& operator=(const Pool&) = delete;
+    Pool& operator=(Pool&&) noexcept = default;
+    ~Pool() = default;
+
     Record& operator[](Handle handle) { return (*chunks_[handle / chunk_size])[handle % chunk_size]; }
     const Record& operator[](Handle handle) const {
         return (*chunks_[handle / chunk_size])[handle % chunk_size];
@@ -50,13 +57,16 @@ private:
             (4.0 * extent_ * sizeof(Record) > memory_available() || extent_ > no_handle / 2)) {
             throw std::bad_alloc{};
         }
-        chunks_.push_back(std::make_unique<Chunk>());
+        if (blocks_.empty() || blocks_.back().size() == blocks_.back().capacity())
+            reserve_on_huge_pages(blocks_.emplace_back(), chunks_.size() / 2 + 1);
+        chunks_.push_back(&blocks_.back().emplace_back());
         extent_ += chunk_size;
         spare_.resize(extent_);
         for (Handle fresh = 1; fresh <= chunk_size; ++fresh) remove(extent_ - fresh);
     }
 
-    std::vector<std::unique_ptr<Chunk>> chunks_;
+    std::vector<std::vector<Chunk>> blocks_;  ///< Each keeps to the room that it started with
+    std::vector<Chunk*> chunks_;
     std::vector<Handle> spare_;  ///< With room for all, so that `remove` needs no test
     std::size_t spare_count_ = 0;
     Handle extent_ = 0;

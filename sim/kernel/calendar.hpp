@@ -9,6 +9,7 @@
 #include <span>
 #include <vector>
 
+#include "sim/kernel/far_future.hpp"
 #include "sim/kernel/foresight.hpp"
 #include "sim/kernel/sort.hpp"
 #include "weir/units.hpp"
@@ -19,31 +20,25 @@ namespace weir {
 /// scheduled.
 ///
 /// Near events are appended to a ring of buckets, and a bucket is sorted only if it holds several instants.
-/// The few that fall in the open bucket or beyond the ring go to a heap. Empty time costs nothing.
+/// The few that fall in the open bucket go to a heap. Empty time costs nothing.
 template <class Event>
 class Calendar {
 public:
     /// `step` is the shortest delay that is common.
     explicit Calendar(Time step)
         : shift_(std::min(widest_shift, static_cast<unsigned>(std::bit_width(ticks(step) >> 1U)))),
-          buckets_(ring_size) {}
+          buckets_(ring_size),
+ far_(shift_ + epoch_bits) {}
 
     /// `at` is no earlier than the last instant taken.
     [[gnu::always_inline]] void schedule(Time at, Event event) {
         next_ = std::min(next_, at);
         const std::uint64_t slot = ticks(at) >> shift_;
-        if (slot - open_slot_ - 1 >= ring_size - 1) [[unlikely]] {
-            push_to_heap(at, event);
-            return;
+        if (slot == open_slot_ || slot >= ring_end_) [[unlikely]] {
+            put_aside(at, event);
+        } else {
+            put_in_ring(at, event);
         }
-        const std::uint32_t offset = offset_of(at);
-        Bucket& bucket = buckets_[slot % ring_size];
-        if (bucket.cursor == bucket.end) [[unlikely]]
-            extend(slot % ring_size, offset);
-        bucket.cursor->event = event;
-        bucket.cursor++->offset = offset;
-        bucket.earliest = std::min(bucket.earliest, offset);
-        bucket.latest = std::max(bucket.latest, offset);
     }
 
     /// `never` if nothing is scheduled.
@@ -56,19 +51,17 @@ public:
     void take(const Apply& apply, const Foresee& foresee, const ForeseeAgain& foresee_again) {
         const Time now = next_;
         const std::uint32_t offset = offset_of(now);
-        const bool opens = ticks(now) >> shift_ != open_slot_;
-        if (opens) {
+        if (ticks(now) >> shift_ != open_slot_) {
             open_slot_ = ticks(now) >> shift_;
-            heaped_before_opening_ = heaped_;
+            if (open_slot_ + ring_size - (std::uint64_t{1} << epoch_bits) >= ring_end_) move_ring_on();
+            open(offset, apply, foresee);
         }
-        take_from_heap(now, heaped_before_opening_, apply);
-        if (opens) open(offset, apply, foresee);
         for (; taken_ < sorted_.size() && sorted_[taken_].offset == offset; ++taken_) {
             if (taken_ + foresight < sorted_.size()) foresee(sorted_[taken_ + foresight].event);
             if (taken_ + foresight / 4 < sorted_.size()) foresee_again(sorted_[taken_ + foresight / 4].event);
             apply(sorted_[taken_].event);
         }
-        take_from_heap(now, ~std::uint64_t{0}, apply);
+        take_from_heap(now, apply);
         next_ = taken_ < sorted_.size() ? time_of(open_slot_, sorted_[taken_].offset) : earliest_in_ring();
         if (!heap_.empty()) next_ = std::min(next_, heap_.front().at);
     }
@@ -81,6 +74,7 @@ public:
 
     template <class Visit>
     void for_each_pending(const Visit& visit) const {
+        far_.for_each_pending(visit);
         for (const Timed& timed : heap_) visit(timed.event);
         for (const Entry& entry : std::span{sorted_}.subspan(taken_)) visit(entry.event);
         for (const Bucket& bucket : buckets_) {
@@ -94,6 +88,8 @@ private:
     static constexpr unsigned widest_shift = 16;
     static constexpr std::uint64_t word_bits = 64;
     static constexpr std::uint64_t ring_size = word_bits * word_bits;
+    /// The ring moves on a quarter at a time.
+    static constexpr unsigned epoch_bits = 10;
 
     struct Entry {
         Event event;
@@ -144,14 +140,32 @@ private:
         return Time{static_cast<std::int64_t>(slot << shift_ | offset)};
     }
 
-    [[gnu::noinline]] void push_to_heap(Time at, Event event) {
+    [[gnu::always_inline]] void put_in_ring(Time at, Event event) {
+        const std::uint64_t index = (ticks(at) >> shift_) % ring_size;
+        const std::uint32_t offset = offset_of(at);
+        Bucket& bucket = buckets_[index];
+        if (bucket.cursor == bucket.end) [[unlikely]]
+            extend(index, offset);
+        bucket.cursor->event = event;
+        bucket.cursor++->offset = offset;
+        bucket.earliest = std::min(bucket.earliest, offset);
+        bucket.latest = std::max(bucket.latest, offset);
+    }
+
+    [[gnu::noinline]] void move_ring_on() {
+        ring_end_ = (open_slot_ + ring_size) >> epoch_bits << epoch_bits;
+        far_.release_before(ring_end_ >> epoch_bits, [this](Time at, Event event) { put_in_ring(at, event); });
+    }
+
+    [[gnu::noinline]] void put_aside(Time at, Event event) {
+        if (ticks(at) >> shift_ != open_slot_) return far_.add(at, event);
         heap_.push_back({at, heaped_++, event});
         std::push_heap(heap_.begin(), heap_.end(), std::greater{});
     }
 
     template <class Apply>
-    void take_from_heap(Time now, std::uint64_t serial_limit, const Apply& apply) {
-        while (!heap_.empty() && heap_.front().at == now && heap_.front().serial < serial_limit) {
+    void take_from_heap(Time now, const Apply& apply) {
+        while (!heap_.empty() && heap_.front().at == now ) {
             std::pop_heap(heap_.begin(), heap_.end(), std::greater{});
             const Event event = heap_.back().event;
             heap_.pop_back();
@@ -204,7 +218,7 @@ private:
     }
 
     [[nodiscard]] Time earliest_in_ring() const {
-        if (filled_words_ == 0) return never;
+        if (filled_words_ == 0) return far_.next();
         const std::uint64_t from = open_slot_ % ring_size;
         std::uint64_t word = from / word_bits;
         std::uint64_t bits = filled_[word] & ~(bit(from) - 1);
@@ -220,6 +234,7 @@ private:
     unsigned shift_;
     Time next_ = never;
     std::uint64_t open_slot_ = 0;
+    std::uint64_t ring_end_ = ring_size;
     std::vector<Bucket> buckets_;
     std::uint64_t filled_words_ = 0;
     std::array<std::uint64_t, word_bits> filled_{};
@@ -230,9 +245,7 @@ private:
     std::size_t taken_ = 0;
     std::vector<Timed> heap_;
     std::uint64_t heaped_ = 0;
-    /// What went to the heap before the open bucket was opened lay beyond the ring, and so is older than that
-    /// bucket's events.
-    std::uint64_t heaped_before_opening_ = 0;
+    FarFuture<Event> far_;
 };
 
 }  // namespace weir

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <fstream>
 #include <limits>
+#include <memory>
 #include <new>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -12,8 +13,9 @@
 namespace weir {
 namespace {
 
+constexpr std::size_t page = std::size_t{2} << 20U;
+
 class HugePages final : public std::pmr::memory_resource {
-    static constexpr std::size_t page = std::size_t{2} << 20U;
 
     static bool is_large(std::size_t bytes) { return bytes >= page / 2; }
 
@@ -21,7 +23,7 @@ class HugePages final : public std::pmr::memory_resource {
         if (!is_large(bytes)) return ::operator new(bytes, std::align_val_t{alignment});
         const std::size_t whole_pages = (bytes + page - 1) / page * page;
         void* block = ::operator new(whole_pages, std::align_val_t{page});
-        madvise(block, whole_pages, MADV_HUGEPAGE);  // Only advice, so a refusal is harmless
+        advise_huge_pages(block, whole_pages);
         return block;
     }
 
@@ -56,6 +58,11 @@ double in_bytes(double pages) { return pages * static_cast<double>(sysconf(_SC_P
 std::pmr::memory_resource* huge_pages() {
     static HugePages resource;
     return &resource;
+}
+
+void advise_huge_pages(void* block, std::size_t bytes) {
+    // Only advice, so a refusal is harmless.
+    if (std::align(page, page, block, bytes) != nullptr) madvise(block, bytes / page * page, MADV_HUGEPAGE);
 }
 
 double memory_available() {

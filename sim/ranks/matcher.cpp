@@ -1,7 +1,5 @@
 #include "sim/ranks/matcher.hpp"
 
-#include <utility>
-
 namespace weir {
 namespace {
 
@@ -27,28 +25,31 @@ Handle Matcher::post(const Envelope& wanted, Handle receive) {
     if (const Handle message = rank.unexpected > 0 ? take_unexpected(wanted) : no_handle;
         message != no_handle)
         return message;
-    if (rank.lone_receive != no_handle) index(rank.lone_wanted, std::exchange(rank.lone_receive, no_handle));
-    if (rank.indexed > 0) {
-        index(wanted, receive);
-    } else {
-        rank.lone_wanted = wanted;
-        rank.lone_receive = receive;
-    }
+    rank.recent.push(posted_, posted_.make([&] { return Posted{wanted, serial_++, receive}; }));
     return no_handle;
 }
 
 Handle Matcher::arrive(const Envelope& envelope, Handle message) {
     Rank& rank = ranks_[envelope.to];
-    if (rank.lone_receive != no_handle && rank.lone_wanted.takes(envelope))
-        return std::exchange(rank.lone_receive, no_handle);
+    if (rank.indexed == 0 && !rank.recent.empty() && posted_[rank.recent.front].wanted.takes(envelope))
+        return take_posted(rank.recent);
+    index_recent(rank);
     const Handle receive = rank.indexed > 0 ? take_indexed(envelope) : no_handle;
     if (receive == no_handle) add_unexpected(envelope, message);
     return receive;
 }
 
-void Matcher::index(const Envelope& wanted, Handle receive) {
-    posted_by_envelope_[wanted].push(posted_, posted_.add({wanted, serial_++, receive}));
-    ++ranks_[wanted.to].indexed;
+void Matcher::index_recent(Rank& rank) {
+    for (; !rank.recent.empty(); ++rank.indexed) {
+        const Handle first = rank.recent.pop(posted_);
+        posted_by_envelope_[posted_[first].wanted].push(posted_, first);
+    }
+}
+
+Handle Matcher::take_posted(Chain& queue) {
+    const Handle first = queue.pop(posted_);
+    posted_.remove(first);
+    return posted_[first].receive;
 }
 
 Handle Matcher::take_indexed(const Envelope& envelope) {
@@ -61,11 +62,10 @@ Handle Matcher::take_indexed(const Envelope& envelope) {
             earliest = found;
     }
     if (earliest == none) return no_handle;
-    const Handle first = earliest.value().pop(posted_);
+    const Handle receive = take_posted(earliest.value());
     if (earliest->second.empty()) posted_by_envelope_.erase(earliest->first);
     --ranks_[envelope.to].indexed;
-    posted_.remove(first);
-    return posted_[first].receive;
+    return receive;
 }
 
 void Matcher::add_unexpected(const Envelope& envelope, Handle message) {

@@ -61,8 +61,7 @@ private:
     };
 
     struct Rank {
-        Envelope lone_wanted;  ///< A rank's only posted receive stays out of the index
-        Handle lone_receive = no_handle;
+        Chain recent;  ///< Posted after those in the index, which they join only once a message comes out of turn
         std::uint32_t indexed = 0;
         std::uint32_t unexpected = 0;
     };
@@ -71,7 +70,8 @@ private:
     [[nodiscard]] std::size_t forms_for(const Envelope& envelope) const {
         return is_collective(envelope.tag) ? 1 : forms_in_use_.size();
     }
-    void index(const Envelope& wanted, Handle receive);
+    void index_recent(Rank& rank);
+    Handle take_posted(Chain& queue);
     Handle take_indexed(const Envelope& envelope);
     void add_unexpected(const Envelope& envelope, Handle message);
     Handle take_unexpected(const Envelope& wanted);

@@ -1,10 +1,8 @@
 #include "weir/text.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cctype>
 #include <cerrno>
-#include <fstream>
 #include <system_error>
 
 #include <fmt/format.h>
@@ -37,29 +35,38 @@ std::string path_to(std::string_view parent, std::string_view key) {
     return path += key;
 }
 
-std::string read_file(const std::filesystem::path& file, std::size_t limit, const Place& blamed,
-                      std::string_view key) {
-    std::ifstream stream{file, std::ios::binary};
+InputFile::InputFile(const std::filesystem::path& file, std::size_t limit, Place blamed, std::string_view key)
+    : file_(file), stream_(file, std::ios::binary), limit_(limit), blamed_(std::move(blamed)), key_(key) {
+    check_stream();
+    if (is_regular_file(file)) expected_size_ = file_size(file);
+    check_size(expected_size_);
+}
+
+void InputFile::check_stream() const {
+    if (stream_ || stream_.eof()) return;
+    throw InputError(blamed_, key_, fmt::format("cannot read '{}': {}", file_.string(), std::generic_category().message(errno)));
+}
+
+void InputFile::check_size(std::size_t size) const {
+    if (size > limit_) throw InputError(blamed_, key_, fmt::format("'{}' is past the limit of {} MiB", file_.string(), limit_ >> 20U));
+}
+
+void InputFile::append_to(std::string& text, std::size_t most) {
+    // A pipe has no size to go by, and may have no end.
+    constexpr std::size_t piece = 1U << 16U;
+    for (const std::size_t enough = taken_ + most; taken_ < enough && !is_at_end(); check_size(taken_)) {
+        const std::size_t before = text.size();
+        text.resize(before + piece);
+        stream_.read(&text[before], piece);
+        text.resize(before + static_cast<std::size_t>(stream_.gcount()));
+        taken_ += text.size() - before;
+        check_stream();
+    }
+}
+
+std::string read_file(const std::filesystem::path& file, std::size_t limit, const Place& blamed, std::string_view key) {
     std::string text;
-    std::error_code unknown;
-    if (const std::uintmax_t size = std::filesystem::file_size(file, unknown); !unknown && size <= limit) {
-        text.reserve(size);
-    }
-    // In pieces, because a pipe has no size to check beforehand and may have no end.
-    std::array<char, 1U << 16U> piece{};
-    while (stream && text.size() <= limit) {
-        stream.read(piece.data(), piece.size());
-        text.append(piece.data(), static_cast<std::size_t>(stream.gcount()));
-    }
-    if (text.size() > limit) {
-        throw InputError(blamed, key,
-                         fmt::format("'{}' is past the limit of {} MiB", file.string(), limit >> 20U));
-    }
-    if (!stream.eof()) {
-        throw InputError(
-            blamed, key,
-            fmt::format("cannot read '{}': {}", file.string(), std::generic_category().message(errno)));
-    }
+    InputFile{file, limit, blamed, key}.append_to(text, limit + 1);
     return text;
 }
 

@@ -3,9 +3,11 @@
 #include <fstream>
 #include <memory>
 #include <vector>
-#include <xxhash.h>
 
 #include <fmt/format.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
 #include "weir/error.hpp"
 

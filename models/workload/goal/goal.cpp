@@ -4,6 +4,7 @@
 
 #include "schedule.hpp"
 #include "weir/limits.hpp"
+
 #include "weir/registry.hpp"
 
 namespace weir {
@@ -77,6 +78,7 @@ private:
                     kind == Schedule::Kind::send ? Operation::Kind::send : Operation::Kind::receive;
             // A rank's next tasks usually follow in the file, and other ranks run meanwhile.
             __builtin_prefetch(&schedule_.tasks[std::min<std::size_t>(id + 2, waits_.size() - 1)]);
+            __builtin_prefetch(&waits_[std::min<std::size_t>(id + 3, waits_.size() - 1)]);
             __builtin_prefetch(schedule_.dependents.data() + task.first_dependent);
             issuer.issue(operation);
         }

@@ -15,11 +15,14 @@ namespace weir {
 /// Takes GOAL text apart. Files reach hundreds of megabytes, so it copies nothing.
 class Scanner {
 public:
-    /// `text` must be followed by a zero.
-    Scanner(std::string_view text, Place place) : text_(text), at_(text.data()), place_(std::move(place)) {
-        if (text.starts_with("\xEF\xBB\xBF")) at_ += 3;
+    /// `text` starts at `place`, and must be followed by a zero.
+    Scanner(std::string_view text, Place place)
+        : text_(text), at_(text.data()), place_(std::move(place)), line_(static_cast<std::uint32_t>(place_.line)) {
+        if (line_ == 1 && text.starts_with("\xEF\xBB\xBF")) at_ += 3;
         skip_blanks();
     }
+
+    [[nodiscard]] Place place() const { return place_of(at_, line_); }
 
     [[nodiscard]] const char* position() const { return at_; }
     [[nodiscard]] std::uint32_t line() const { return line_; }
@@ -86,13 +89,17 @@ public:
 
     [[noreturn]] void fail_at(const char* where, std::string_view message) const {
         const std::string_view before = text_.substr(0, static_cast<std::size_t>(where - text_.data()));
-        const auto line = 1 + std::max(std::ranges::count(before, '\n'), std::ranges::count(before, '\r'));
-        throw InputError({place_.source, static_cast<int>(line),
-                          static_cast<int>(before.size() - (before.find_last_of("\r\n") + 1) + 1)},
-                         "", message);
+        const auto lines = std::max(std::ranges::count(before, '\n'), std::ranges::count(before, '\r'));
+        throw InputError(place_of(where, place_.line + lines), "", message);
     }
 
 private:
+    [[nodiscard]] Place place_of(const char* where, std::int64_t line) const {
+        const std::string_view before{text_.data(), where};
+        const std::size_t line_start = before.find_last_of("\r\n") + 1;
+        return {place_.source, static_cast<int>(line), static_cast<int>(before.size() - line_start) + (line_start == 0 ? place_.column : 1)};
+    }
+
     static bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
     static bool is_in_word(char letter) {
         return ((letter | ' ') >= 'a' && (letter | ' ') <= 'z') || is_digit(letter) || letter == '_';
@@ -137,7 +144,7 @@ private:
     std::string_view text_;
     const char* at_;
     Place place_;
-    std::uint32_t line_ = 1;
+    std::uint32_t line_;
 };
 
 }  // namespace weir

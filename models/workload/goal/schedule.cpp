@@ -1,7 +1,11 @@
 #include "schedule.hpp"
 
 #include <limits>
+#include <utility>
 #include <tsl/robin_map.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
 #include "scanner.hpp"
 #include "weir/limits.hpp"
@@ -9,34 +13,41 @@
 namespace weir {
 namespace {
 
+/// The standard hash is made for long keys, and labels are a few letters.
+struct LabelHash {
+    std::size_t operator()(std::string_view label) const { return XXH3_64bits(label.data(), label.size()); }
+};
+
 class ScheduleReader {
 public:
     explicit ScheduleReader(const Setting& file)
-        : text_(read_file(file.text, limits::schedule_bytes, file.place, file.path)),
-          scanner_(text_, Place::in(file.text)) {
+        : file_(file.text, limits::schedule_bytes, file.place, file.path),
+          scanner_(text_, {Place::in(file.text).source, 1, 1}) {
         schedule_.place = Place::in(file.text);
         constexpr std::size_t usual_bytes_a_task = 32;
-        schedule_.tasks.reserve(text_.size() / usual_bytes_a_task);
+        schedule_.tasks.reserve(file_.expected_size() / usual_bytes_a_task);
+        schedule_.dependents.reserve(file_.expected_size() / usual_bytes_a_task);
     }
 
     Schedule read() {
-        scanner_.expect("num_ranks");
-        const char* count = scanner_.position();
-        schedule_.ranks.resize(
-            static_cast<std::size_t>(scanner_.number("the number of ranks", 1, limits::ranks)));
+        Place count;
+        read_part([&] {
+            scanner_.expect("num_ranks");
+            count = scanner_.place();
+            schedule_.ranks.resize(static_cast<std::size_t>(scanner_.number("the number of ranks", 1, limits::ranks)));
+        });
         std::vector<bool> is_given(schedule_.ranks.size());
-        while (!scanner_.is_at_end()) {
-            scanner_.expect("rank");
-            const char* number = scanner_.position();
-            const auto rank = static_cast<std::size_t>(scanner_.number("a rank", 0, last_rank()));
-            if (is_given[rank]) scanner_.fail_at(number, fmt::format("rank {} is given twice", rank));
-            is_given[rank] = true;
-            read_rank(schedule_.ranks[rank]);
+        for (std::size_t rank = 0; !scanner_.is_at_end(); is_given[rank] = true) {
+            read_part([&] {
+                scanner_.expect("rank");
+                const char* number = scanner_.position();
+                rank = static_cast<std::size_t>(scanner_.number("a rank", 0, last_rank()));
+                if (is_given[rank]) scanner_.fail_at(number, fmt::format("rank {} is given twice", rank));
+                read_rank(schedule_.ranks[rank]);
+            });
         }
-        if (const auto missing = std::ranges::find(is_given, false); missing != is_given.end()) {
-            scanner_.fail_at(
-                count, fmt::format("rank {} is missing. Is the file cut short?", missing - is_given.begin()));
-        }
+        if (const auto missing = std::ranges::find(is_given, false); missing != is_given.end())
+            throw InputError(count, "", fmt::format("rank {} is missing. Is the file cut short?", missing - is_given.begin()));
         schedule_.tasks.push_back(
             {.first_dependent = static_cast<std::uint32_t>(schedule_.dependents.size())});
         return std::move(schedule_);
@@ -52,6 +63,32 @@ private:
     };
 
     [[nodiscard]] std::int64_t last_rank() const { return std::ssize(schedule_.ranks) - 1; }
+
+    /// Only a stretch of the file is in memory. A part that fails there, or reaches its end, may have been cut
+    /// short, and is read again with more.
+    template <class Read>
+    void read_part(const Read& read) {
+        constexpr std::size_t stretch = std::size_t{4} << 20U;
+        const std::size_t tasks = schedule_.tasks.size();
+        const std::size_t dependents = schedule_.dependents.size();
+        const Scanner start = scanner_;
+        Place place;
+        auto done = static_cast<std::size_t>(scanner_.position() - text_.data());
+        for (bool is_retry = false;; is_retry = true) {
+            try {
+                if (is_retry) scanner_ = Scanner{text_, place};
+                read();
+                if (file_.is_at_end() || !scanner_.is_at_end()) return;
+            } catch (const InputError&) {
+                if (file_.is_at_end()) throw;
+            }
+            if (!is_retry) place = start.place();
+            schedule_.tasks.resize(tasks);
+            schedule_.dependents.resize(dependents);
+            text_.erase(0, std::exchange(done, 0));
+            file_.append_to(text_, std::max(stretch, 3 * text_.size()));
+        }
+    }
 
     void read_rank(Schedule::Range& range) {
         if (!scanner_.take('{'))
@@ -197,10 +234,11 @@ private:
                                                    in_quotes(step->waiter), in_quotes(step->awaited)));
     }
 
+    InputFile file_;
     std::string text_;
-    Scanner scanner_;
     Schedule schedule_;
-    tsl::robin_map<std::string_view, std::uint32_t> labels_;
+    Scanner scanner_;
+    tsl::robin_map<std::string_view, std::uint32_t, LabelHash> labels_;
     std::vector<Dependency> dependencies_;
 };
 
