@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cstdint>
-
 #include <new>
 #include <vector>
 

@@ -3,7 +3,6 @@
 #include <filesystem>
 #include <fstream>
 #include <string>
-
 #include <string_view>
 
 #include "weir/error.hpp"
@@ -34,7 +33,7 @@ private:
 
     std::filesystem::path file_;
     std::ifstream stream_;
-    
+
     std::size_t limit_;
     Place blamed_;
     std::string key_;

@@ -40,21 +40,11 @@ namespace weir {
     }
 }
 
-/// A routing is pure, so asking it twice does no harm.
-inline void foresee_route(Partition& partition, ChannelId id, const Packet& packet) {
-    const std::vector<Hop>& hops = partition.hops;
-    if (ask_routing(partition, id, packet, partition.hops) == Choice::open || hops.empty()) return;
-    const Hop hop = committed_hop(partition, packet, hops);
-    foresee_lane(partition, lane_for(partition, id, hop.port, hop.channel_class));
-}
-
 /// What the later phases of the event's instant will read. A crowded instant has no need of this, since each
 /// phase looks along its own list.
 [[gnu::always_inline]] inline void foresee_sequel(Partition& partition, EventKind kind, Event event) {
     const ChannelId id = event.channel;
-    if (kind == EventKind::head) {
-        foresee_route(partition, id, partition.packets[event.value]);
-    } else if (kind == EventKind::delivery) {
+    if (kind == EventKind::delivery) {
         const Packet& packet = partition.packets[event.value];
         prefetch(partition.state.nodes[packet.destination]);
         prefetch(partition.buffers(packet.destination, 0));

@@ -28,7 +28,7 @@ public:
     explicit Calendar(Time step)
         : shift_(std::min(widest_shift, static_cast<unsigned>(std::bit_width(ticks(step) >> 1U)))),
           buckets_(ring_size),
- far_(shift_ + epoch_bits) {}
+          far_(shift_ + epoch_bits) {}
 
     /// `at` is no earlier than the last instant taken.
     [[gnu::always_inline]] void schedule(Time at, Event event) {
@@ -154,7 +154,8 @@ private:
 
     [[gnu::noinline]] void move_ring_on() {
         ring_end_ = (open_slot_ + ring_size) >> epoch_bits << epoch_bits;
-        far_.release_before(ring_end_ >> epoch_bits, [this](Time at, Event event) { put_in_ring(at, event); });
+        far_.release_before(ring_end_ >> epoch_bits,
+                            [this](Time at, Event event) { put_in_ring(at, event); });
     }
 
     [[gnu::noinline]] void put_aside(Time at, Event event) {
@@ -165,7 +166,7 @@ private:
 
     template <class Apply>
     void take_from_heap(Time now, const Apply& apply) {
-        while (!heap_.empty() && heap_.front().at == now ) {
+        while (!heap_.empty() && heap_.front().at == now) {
             std::pop_heap(heap_.begin(), heap_.end(), std::greater{});
             const Event event = heap_.back().event;
             heap_.pop_back();

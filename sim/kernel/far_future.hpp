@@ -11,8 +11,8 @@
 
 namespace weir {
 
-/// Events beyond a Calendar's ring, by epoch: a span of 2^`shift` picoseconds. This is a radix heap, so it only
-/// ever appends, and an epoch's events keep their order.
+/// Events beyond a Calendar's ring, by epoch: a span of 2^`shift` picoseconds. This is a radix heap, so it
+/// only ever appends, and an epoch's events keep their order.
 template <class Event>
 class FarFuture {
 public:
@@ -70,8 +70,12 @@ private:
         std::vector<Timed> events;
     };
 
-    [[nodiscard]] std::uint64_t epoch_of(Time time) const { return static_cast<std::uint64_t>(time.count()) >> shift_; }
-    [[nodiscard]] std::size_t first_filled() const { return static_cast<std::size_t>(std::countr_zero(filled_)); }
+    [[nodiscard]] std::uint64_t epoch_of(Time time) const {
+        return static_cast<std::uint64_t>(time.count()) >> shift_;
+    }
+    [[nodiscard]] std::size_t first_filled() const {
+        return static_cast<std::size_t>(std::countr_zero(filled_));
+    }
 
     unsigned shift_;
     std::uint64_t base_ = 0;

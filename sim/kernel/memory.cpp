@@ -16,7 +16,6 @@ namespace {
 constexpr std::size_t page = std::size_t{2} << 20U;
 
 class HugePages final : public std::pmr::memory_resource {
-
     static bool is_large(std::size_t bytes) { return bytes >= page / 2; }
 
     void* do_allocate(std::size_t bytes, std::size_t alignment) override {

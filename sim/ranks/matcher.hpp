@@ -61,7 +61,8 @@ private:
     };
 
     struct Rank {
-        Chain recent;  ///< Posted after those in the index, which they join only once a message comes out of turn
+        Chain recent;  ///< Posted after those in the index, which they join only once a message comes out of
+                       ///< turn
         std::uint32_t indexed = 0;
         std::uint32_t unexpected = 0;
     };

@@ -304,7 +304,8 @@ std::vector<bool> Job::live_ranks() const {
 
 std::optional<Stall> Job::stall_in_part() const {
     // The full look goes through every message under way.
-    if (std::ranges::all_of(ranks_, [](const Rank& rank) { return rank.alarms > 0 || rank.finish != never; })) return std::nullopt;
+    if (std::ranges::all_of(ranks_, [](const Rank& rank) { return rank.alarms > 0 || rank.finish != never; }))
+        return std::nullopt;
     std::vector<bool> live = live_ranks();
     if (std::ranges::count(live, true) == ranks_left_) return std::nullopt;
     return Explanation{*this, std::move(live)}.tell();

@@ -44,11 +44,15 @@ InputFile::InputFile(const std::filesystem::path& file, std::size_t limit, Place
 
 void InputFile::check_stream() const {
     if (stream_ || stream_.eof()) return;
-    throw InputError(blamed_, key_, fmt::format("cannot read '{}': {}", file_.string(), std::generic_category().message(errno)));
+    throw InputError(
+        blamed_, key_,
+        fmt::format("cannot read '{}': {}", file_.string(), std::generic_category().message(errno)));
 }
 
 void InputFile::check_size(std::size_t size) const {
-    if (size > limit_) throw InputError(blamed_, key_, fmt::format("'{}' is past the limit of {} MiB", file_.string(), limit_ >> 20U));
+    if (size > limit_)
+        throw InputError(blamed_, key_,
+                         fmt::format("'{}' is past the limit of {} MiB", file_.string(), limit_ >> 20U));
 }
 
 void InputFile::append_to(std::string& text, std::size_t most) {
@@ -64,7 +68,8 @@ void InputFile::append_to(std::string& text, std::size_t most) {
     }
 }
 
-std::string read_file(const std::filesystem::path& file, std::size_t limit, const Place& blamed, std::string_view key) {
+std::string read_file(const std::filesystem::path& file, std::size_t limit, const Place& blamed,
+                      std::string_view key) {
     std::string text;
     InputFile{file, limit, blamed, key}.append_to(text, limit + 1);
     return text;

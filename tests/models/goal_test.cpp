@@ -14,6 +14,18 @@ Results from_goal(const std::string& text) {
         {fmt::format("workloads={{app: {{kind: goal, file: {}}}}}", folder.with("s.goal", text).string())});
 }
 
+TEST_CASE("a schedule reads the same wherever a stretch of the file ends") {
+    const std::string ranks =
+        "\r\nrank 0 { a: calc 120 /* } */ b: calc 3 b requires a } // rank 1 {\r\nrank 1 { calc 45 }";
+    const std::string head = "num_ranks 2\n/*";
+    for (std::size_t cut = 0; cut <= ranks.size(); cut += 7) {
+        const std::string text =
+            std::string{head}.append((std::size_t{4} << 20U) - head.size() - 2 - cut, '.') + "*/" + ranks;
+        CHECK(finish_ns(from_goal(text).workloads.front()) == 123);
+        CHECK_THROWS_WITH(from_goal(text + " rank 1 {}"), says("s.goal:4:25: rank 1 is given twice"));
+    }
+}
+
 TEST_CASE("a dissemination schedule takes what LogGOPSim says") {
     std::string text = "num_ranks 64\n";
     for (int rank = 0; rank < 64; ++rank) {

@@ -5,7 +5,6 @@
 namespace weir::test {
 namespace {
 
-
 /// One flow, whose credit loop is 41 cycles.
 SearchResults search_flow(SearchOptions options) {
     const Folder folder;

@@ -165,9 +165,9 @@ TEST_CASE("the tables are the same for any jobs and shards, and any row runs alo
                          "run.seed=2"};
     CHECK(repeatable_json(scenario_of_row(whole.out(), 4)) ==
           repeatable_json(Scenario::parse(traffic, "s", fourth)));
-    CHECK_THAT(contents_of(whole.out() / "results.csv"),
-               says("\n0.1,8 flits,2,completed") &&
-                   says(fmt::format(",{},", measure(traffic, fourth).accepted)));
+    CHECK_THAT(
+        contents_of(whole.out() / "results.csv"),
+        says("\n0.1,8 flits,2,completed") && says(fmt::format(",{},", measure(traffic, fourth).accepted)));
 }
 
 TEST_CASE("a result is reused only if its scenario and files are the same") {

@@ -4,7 +4,6 @@
 
 #include "schedule.hpp"
 #include "weir/limits.hpp"
-
 #include "weir/registry.hpp"
 
 namespace weir {

@@ -17,7 +17,10 @@ class Scanner {
 public:
     /// `text` starts at `place`, and must be followed by a zero.
     Scanner(std::string_view text, Place place)
-        : text_(text), at_(text.data()), place_(std::move(place)), line_(static_cast<std::uint32_t>(place_.line)) {
+        : text_(text),
+          at_(text.data()),
+          place_(std::move(place)),
+          line_(static_cast<std::uint32_t>(place_.line)) {
         if (line_ == 1 && text.starts_with("\xEF\xBB\xBF")) at_ += 3;
         skip_blanks();
     }
@@ -88,16 +91,17 @@ public:
     }
 
     [[noreturn]] void fail_at(const char* where, std::string_view message) const {
-        const std::string_view before = text_.substr(0, static_cast<std::size_t>(where - text_.data()));
-        const auto lines = std::max(std::ranges::count(before, '\n'), std::ranges::count(before, '\r'));
-        throw InputError(place_of(where, place_.line + lines), "", message);
+        const std::string_view since{where, at_};
+        const auto lines = std::max(std::ranges::count(since, '\n'), std::ranges::count(since, '\r'));
+        throw InputError(place_of(where, line_ - lines), "", message);
     }
 
 private:
     [[nodiscard]] Place place_of(const char* where, std::int64_t line) const {
         const std::string_view before{text_.data(), where};
         const std::size_t line_start = before.find_last_of("\r\n") + 1;
-        return {place_.source, static_cast<int>(line), static_cast<int>(before.size() - line_start) + (line_start == 0 ? place_.column : 1)};
+        return {place_.source, static_cast<int>(line),
+                static_cast<int>(before.size() - line_start) + (line_start == 0 ? place_.column : 1)};
     }
 
     static bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
@@ -137,7 +141,9 @@ private:
         }
         const std::size_t close = rest.find("*/", 2);
         if (close == std::string_view::npos) fail_at(at_, "this comment is never closed");
-        line_ += static_cast<std::uint32_t>(std::ranges::count(rest.substr(0, close), '\n'));
+        const std::string_view comment = rest.substr(0, close);
+        line_ += static_cast<std::uint32_t>(
+            std::max(std::ranges::count(comment, '\n'), std::ranges::count(comment, '\r')));
         at_ += close + 1;
     }
 

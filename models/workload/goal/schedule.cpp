@@ -1,8 +1,8 @@
 #include "schedule.hpp"
 
 #include <limits>
-#include <utility>
 #include <tsl/robin_map.h>
+#include <utility>
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -34,7 +34,8 @@ public:
         read_part([&] {
             scanner_.expect("num_ranks");
             count = scanner_.place();
-            schedule_.ranks.resize(static_cast<std::size_t>(scanner_.number("the number of ranks", 1, limits::ranks)));
+            schedule_.ranks.resize(
+                static_cast<std::size_t>(scanner_.number("the number of ranks", 1, limits::ranks)));
         });
         std::vector<bool> is_given(schedule_.ranks.size());
         for (std::size_t rank = 0; !scanner_.is_at_end(); is_given[rank] = true) {
@@ -47,7 +48,9 @@ public:
             });
         }
         if (const auto missing = std::ranges::find(is_given, false); missing != is_given.end())
-            throw InputError(count, "", fmt::format("rank {} is missing. Is the file cut short?", missing - is_given.begin()));
+            throw InputError(
+                count, "",
+                fmt::format("rank {} is missing. Is the file cut short?", missing - is_given.begin()));
         schedule_.tasks.push_back(
             {.first_dependent = static_cast<std::uint32_t>(schedule_.dependents.size())});
         return std::move(schedule_);
@@ -64,8 +67,8 @@ private:
 
     [[nodiscard]] std::int64_t last_rank() const { return std::ssize(schedule_.ranks) - 1; }
 
-    /// Only a stretch of the file is in memory. A part that fails there, or reaches its end, may have been cut
-    /// short, and is read again with more.
+    /// Only a stretch of the file is in memory. A part that fails there, or reaches its end, may have been
+    /// cut short, and is read again with more.
     template <class Read>
     void read_part(const Read& read) {
         constexpr std::size_t stretch = std::size_t{4} << 20U;
