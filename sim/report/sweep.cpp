@@ -61,7 +61,7 @@ Rows failure_rows(const SweepResults& results) {
 std::string estimate_words(std::string_view path, const Estimate& estimate) {
     if (std::isnan(estimate.mean)) return "-";
     const auto words = [&](double number) {
-        return path.find("_ns") != std::string_view::npos ? spoken_ns(number) : percent(number);
+        return path.ends_with(".accepted") ? percent(number) : spoken_ns(number);
     };
     return estimate.margin > 0 ? fmt::format("{} +- {}", words(estimate.mean), words(estimate.margin))
                                : words(estimate.mean);

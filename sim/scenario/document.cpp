@@ -43,7 +43,13 @@ Document::Document(std::string_view text, std::filesystem::path file, const std:
         throw InputError(root_->place, "",
                          "a scenario is a mapping with the keys 'topology' and 'workloads'");
     }
-    for (const std::string& change : changes) root_ = with_change(root_, change);
+    root_ = with(changes).root_;
+}
+
+Document Document::with(const std::vector<std::string>& changes) const {
+    Document changed = *this;
+    for (const std::string& change : changes) changed.root_ = with_change(changed.root_, change);
+    return changed;
 }
 
 Document Document::with(std::string_view path, SharedValue value, const Place& blamed) const {

@@ -18,6 +18,7 @@ public:
 
     [[nodiscard]] const Value& root() const { return *root_; }
     [[nodiscard]] Document with(std::string_view path, SharedValue value, const Place& blamed) const;
+    [[nodiscard]] Document with(const std::vector<std::string>& changes) const;
     [[nodiscard]] Document with_seed(std::int64_t seed) const;
     [[nodiscard]] Document without(std::string_view section) const;
 

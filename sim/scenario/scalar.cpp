@@ -64,8 +64,9 @@ void read_nodes(Setting& setting, const Parameter& parameter, const Constants& c
     setting.expression.reset();
     const std::int64_t node = number(text);
     if (parameter.type == Type::nodes) {
-        setting.fail(fmt::format(
-            "a bare number is ambiguous. Write [{}] for that node, or 0..{} for that many", node, node - 1));
+        setting.fail(
+            fmt::format("a bare number is ambiguous. Write [{}] for that node, or 0..{} for that many", node,
+                        std::max<std::int64_t>(node - 1, 0)));
     }
     setting.form = Setting::Form::number;
     setting.amount = static_cast<long double>(node);

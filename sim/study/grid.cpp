@@ -60,6 +60,15 @@ std::optional<Amount> common_unit(const std::vector<std::string>& values, const 
     return !common && has_zero ? Amount{} : common;
 }
 
+std::optional<Units> units_for(const Amount& amount, const Scenario& scenario) {
+    if (amount.scale == Scale::messages) return std::nullopt;
+    try {
+        return amount.scale == Scale::packets ? Design{scenario}.units : scenario.units();
+    } catch (const InputError&) {
+        return std::nullopt;  // Its row will have the reason
+    }
+}
+
 std::string unit_name(const Amount& like) {
     switch (like.scale) {
         case Scale::cycles:
@@ -96,6 +105,17 @@ UnitsSource units_of(const Document& document) {
     };
 }
 
+WrittenRequirements written_requirements(const Setting& sweep, const std::vector<std::string>& arguments) {
+    WrittenRequirements all;
+    all.reserve(arguments.size());
+    for (const std::string& text : arguments)
+        all.emplace_back(text, Place::in("--require " + in_quotes(text)));
+    if (const Setting* require = sweep.find("require"); require != nullptr && arguments.empty()) {
+        for (const Setting& text : require->items) all.emplace_back(text.text, text.place);
+    }
+    return all;
+}
+
 PointGrid::PointGrid(const Document& document, const SweepGrid& wanted)
     : base_(document.without("sweep")), checker_(document.checker()) {
     const Setting sweep = document.section("sweep");
@@ -130,11 +150,7 @@ PointGrid::PointGrid(const Document& document, const SweepGrid& wanted)
         for (const Setting& keys : together->items) join(keys);
     }
     lay_out();
-    for (const std::string& text : wanted.require)
-        requirements_.emplace_back(text, Place::in("--require " + in_quotes(text)));
-    if (const Setting* require = sweep.find("require"); require != nullptr && wanted.require.empty()) {
-        for (const Setting& text : require->items) requirements_.emplace_back(text.text, text.place);
-    }
+    requirements_ = written_requirements(sweep, wanted.require);
 }
 
 void PointGrid::add_argument(const std::string& argument) {
@@ -262,9 +278,10 @@ std::vector<std::optional<double>> PointGrid::numbers(std::size_t point, const C
         if (!like || !amount) continue;
         long double number = amount->counted();
         if (amount->scale != like->scale && number != 0) {
-            if (scenario == nullptr || amount->scale == Scale::packets || amount->scale == Scale::messages)
-                continue;
-            number = in_base_unit(*amount, scenario->units());
+            const std::optional<Units> units =
+                scenario != nullptr ? units_for(*amount, *scenario) : std::nullopt;
+            if (!units) continue;
+            number = in_base_unit(*amount, *units);
         }
         numbers[axis] = static_cast<double>(axes_[axis].unit == "ns" ? number / 1000 : number);
     }

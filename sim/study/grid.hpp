@@ -10,6 +10,11 @@
 
 namespace weir {
 
+/// As typed, and where.
+using WrittenRequirements = std::vector<std::pair<std::string, Place>>;
+/// Those of the command line, or else the scenario's `sweep.require`.
+WrittenRequirements written_requirements(const Setting& sweep, const std::vector<std::string>& arguments);
+
 /// The points of a sweep. The first axis changes slowest. Throws InputError.
 class PointGrid {
 public:
@@ -19,10 +24,7 @@ public:
     [[nodiscard]] std::int64_t seeds() const { return seeds_; }
     [[nodiscard]] const std::vector<SweepAxis>& axes() const { return axes_; }
     [[nodiscard]] const Document& base() const { return base_; }
-    /// As typed, and where.
-    [[nodiscard]] const std::vector<std::pair<std::string, Place>>& requirements() const {
-        return requirements_;
-    }
+    [[nodiscard]] const WrittenRequirements& requirements() const { return requirements_; }
 
     [[nodiscard]] std::size_t value_at(std::size_t point, std::size_t axis) const {
         return point / strides_[axes_[axis].dimension] % axes_[axis].values.size();
@@ -53,7 +55,7 @@ private:
     std::vector<Values> values_;
     std::vector<std::size_t> strides_;          ///< By dimension
     std::vector<std::size_t> outermost_first_;  ///< Axes, so that a whole model is set before its keys
-    std::vector<std::pair<std::string, Place>> requirements_;
+    WrittenRequirements requirements_;
 };
 
 /// What `flit`, `cycle` and `packet` stand for there.

@@ -52,7 +52,7 @@ bool Ladder::takes_fractions() const {
     try {
         static_cast<void>(document(span_.typed(span_.to() - 0.5L)).resolve());
         return true;
-    } catch (const RangeError&) {
+    } catch (const InputError&) {
         return false;
     }
 }

@@ -47,11 +47,19 @@ Scenario scenario_at(const PointGrid& grid, std::size_t row, const std::vector<s
     Document document = grid.document(row / seeds);
     if (row % seeds != 0)
         document = document.with_seed(seed_in(document) + static_cast<std::int64_t>(row % seeds));
-    KeyUse keys;
-    Scenario scenario = document.resolve(&keys);
-    if (changes.empty()) return scenario;
-    // From the resolved scenario, which has no spare keys to hide a slip among the changes.
-    return Scenario::parse(text_of(json_of(scenario.settings())), scenario.files().back(), changes);
+    KeyUse before;
+    if (changes.empty()) return document.resolve(&before);
+    try {
+        static_cast<void>(document.resolve(&before));
+    } catch (const RangeError&) {
+        before.spared.clear();  // The changes may mend it
+    }
+    KeyUse after;
+    Scenario scenario = document.with(changes).resolve(&after);
+    for (const auto& [path, error] : after.spared) {
+        if (!before.spared.contains(path)) throw InputError{error};
+    }
+    return scenario;
 }
 
 Plan::Plan(const PointGrid& grid, unsigned jobs) : grid_(grid), points_(grid.points()) {

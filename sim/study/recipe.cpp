@@ -13,7 +13,7 @@ void Recipe::write(const SweepFolder& folder) const {
     const std::string copy = fmt::format("{}/{}.scenario", SweepFolder::records_name, digest_of(text));
     folder.write(copy, text);
     Json json = json_heading();
-    json.update({{"file", weakly_canonical(absolute(file)).string()},
+    json.update({{"file", (weakly_canonical(absolute(file).parent_path()) / file.filename()).string()},
                  {"copy", copy},
                  {"set", grid.changes},
                  {"vary", grid.vary},
@@ -24,6 +24,7 @@ void Recipe::write(const SweepFolder& folder) const {
 Recipe Recipe::read(const std::filesystem::path& folder) {
     const std::filesystem::path path = folder / SweepFolder::recipe_name;
     const Place place = Place::in(path.string());
+    constexpr std::string_view damaged = "this file is damaged. Give the sweep's command again";
     if (!exists(path))
         throw InputError(Place::in(folder.string()), "",
                          "--row needs the folder of a sweep that has finished");
@@ -33,11 +34,14 @@ Recipe Recipe::read(const std::filesystem::path& folder) {
                                       [](int depth, auto, auto&) { return depth < 3; });
         if (json.at("format") != json_heading()["format"])
             throw InputError(place, "format", "this sweep was made by a later Weir");
+        const std::filesystem::path copy = folder / json.at("copy").get<std::string>();
+        std::string text = Document::text_of(copy);
+        if (digest_of(text) != copy.stem()) throw InputError(Place::in(copy.string()), "", damaged);
         return {json.at("file").get<std::string>(),
-                Document::text_of(folder / json.at("copy").get<std::string>()),
+                std::move(text),
                 {.changes = json.at("set"), .vary = json.at("vary"), .seeds = json.at("seeds")}};
     } catch (const Json::exception&) {
-        throw InputError(place, "", "this file is damaged. Give the sweep's command again");
+        throw InputError(place, "", damaged);
     }
 }
 

@@ -11,6 +11,10 @@ namespace {
 
 using Line = std::vector<const SweepPoint*>;
 
+bool is_buffer(const SweepAxis& axis) {
+    return !axis.unit.empty() && axis.key.find("buffer", axis.key.rfind('.') + 1) != std::string::npos;
+}
+
 /// By workload: a finite one's speed is one over its time, and an open-loop one's what is accepted.
 std::vector<double> speeds_of(const SweepResults& results, const SweepPoint& point) {
     std::vector<double> speeds;
@@ -79,15 +83,16 @@ std::vector<Recommendation> recommend(const SweepResults& results) {
     std::vector<Recommendation> all;
     for (std::size_t axis = 0; axis < results.axes.size(); ++axis) {
         const SweepAxis& buffer = results.axes[axis];
-        const std::string_view name = std::string_view{buffer.key}.substr(buffer.key.rfind('.') + 1);
-        const bool is_alone = std::ranges::count(results.axes, buffer.dimension, &SweepAxis::dimension) == 1;
-        if (name.find("buffer") == std::string_view::npos || buffer.unit.empty() ||
-            buffer.values.size() < 2 || !is_alone)
-            continue;
+        const auto moves_only_buffers = [&](const SweepAxis& other) {
+            return other.dimension != buffer.dimension || is_buffer(other);
+        };
+        if (buffer.values.size() < 2 || !std::ranges::all_of(results.axes, moves_only_buffers)) continue;
         std::map<std::vector<std::size_t>, Line> lines;
         for (const SweepPoint& point : results.points) {
             std::vector<std::size_t> others = point.values;
-            others[axis] = 0;
+            for (std::size_t other = 0; other < others.size(); ++other) {
+                if (results.axes[other].dimension == buffer.dimension) others[other] = 0;
+            }
             lines[others].push_back(&point);
         }
         for (const auto& line : lines) all.push_back(recommend_along(results, axis, line.second));

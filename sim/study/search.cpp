@@ -8,10 +8,10 @@
 #include <fmt/ranges.h>
 
 #include "sim/study/criteria.hpp"
+#include "sim/study/grid.hpp"
 #include "sim/study/ladder.hpp"
 #include "sim/study/workers.hpp"
 #include "weir/memory.hpp"
-#include "weir/text.hpp"
 
 namespace weir {
 namespace {
@@ -22,7 +22,8 @@ public:
     Search(const Document& document, const SearchOptions& options)
         : options_(options),
           ladder_(document.without("sweep"), options),
-          seeds_(options.seeds > 0 ? options.seeds : document.section("sweep")["seeds"].integer()) {}
+          seeds_(options.seeds > 0 ? options.seeds : document.section("sweep")["seeds"].integer()),
+          requirements_(written_requirements(document.section("sweep"), options.require)) {}
 
     SearchResults find() {
         SearchResults results;
@@ -98,10 +99,8 @@ private:
         try {
             Checker checker = document.checker();
             const Json fullest = fullest_results(workload_names(document.resolve()));
-            for (const std::string& text : options_.require)
-                check_criterion(requirements.emplace_back(read_requirement(
-                                    text, Place::in("--require " + in_quotes(text)), checker)),
-                                fullest);
+            for (const auto& [text, place] : requirements_)
+                check_criterion(requirements.emplace_back(read_requirement(text, place, checker)), fullest);
         } catch (const RangeError& error) {
             probe.why = error.without_place();
             return probe;
@@ -157,6 +156,7 @@ private:
     const SearchOptions& options_;
     Ladder ladder_;
     std::int64_t seeds_;
+    WrittenRequirements requirements_;
     MemoryShare memory_{0.8 * memory_available()};
     std::map<std::int64_t, Probe> probes_;  ///< By rung
     std::int64_t runs_ = 0;

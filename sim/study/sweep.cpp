@@ -27,13 +27,14 @@ public:
             folder_.want(keys_[row]);
             folder_.want(stopgap_key(keys_[row]));
         }
-        if (const std::int64_t damaged = folder_.read_records(); damaged > 0 && options.on_warning)
-            options.on_warning(fmt::format("passed over {} in '{}'. What is missing runs again.",
-                                           counted(damaged, "damaged record"), folder.string()));
     }
 
     void run_own_rows(SweepResults& results) {
+        const std::int64_t damaged = folder_.read_records();
         const std::vector<std::size_t> rows = rows_to_run(results.reused);
+        if (damaged > 0 && !rows.empty() && options_.on_warning)
+            options_.on_warning(fmt::format("passed over {}. What is missing runs again.",
+                                            counted(damaged, "damaged record")));
         // The rest is for whatever else the machine runs.
         MemoryShare memory{0.8 * memory_available() / options_.shard.neighbours};
         SweepProgress progress{0, std::ssize(rows), results.reused};

@@ -116,12 +116,19 @@ Json invalid_results(std::string_view reason) {
 bool is_invalid(const Json& results) { return results["outcome"] == "invalid"; }
 
 Attempt try_to_run(const std::function<Scenario()>& make, MemoryShare& memory) {
+    std::vector<std::filesystem::path> named_files;
     try {
-        return {json_of(memory.run(make()))};
+        const Scenario scenario = make();
+        named_files.assign(scenario.files().begin(), scenario.files().end() - 1);
+        return {json_of(memory.run(scenario))};
     } catch (const MemoryError& error) {
         return {invalid_results(error.without_place()), true};
     } catch (const InputError& error) {
-        return {invalid_results(error.without_place())};
+        // A record outlives edits to its scenario's lines, and none to the files that it names.
+        const bool is_in_named_file = std::ranges::any_of(named_files, [&](const auto& file) {
+            return std::string_view{error.what()}.starts_with(file.string());
+        });
+        return {invalid_results(is_in_named_file ? error.what() : error.without_place())};
     } catch (const std::bad_alloc&) {
         return {invalid_results("it needs more memory than there is"), true};
     }

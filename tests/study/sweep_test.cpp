@@ -79,6 +79,7 @@ TEST_CASE("varied values are also plain numbers in one unit") {
     CHECK(results.points[0].numbers == Numbers{64, 2});
     CHECK(results.points[3].numbers == Numbers{1024, 4});
     CHECK(results.points[5].numbers == Numbers{std::nullopt, 4});
+    CHECK(Study{}({.vary = {"switch.buffer=3 packets,1 KiB"}}).points[0].numbers == Numbers{48});
 }
 
 TEST_CASE("axes advance together, and a model is set before its keys") {
@@ -168,6 +169,15 @@ TEST_CASE("the tables are the same for any jobs and shards, and any row runs alo
     CHECK_THAT(
         contents_of(whole.out() / "results.csv"),
         says("\n0.1,8 flits,2,completed") && says(fmt::format(",{},", measure(traffic, fourth).accepted)));
+}
+
+TEST_CASE("a row takes changes as its scenario would") {
+    const Study study{two_ranks};
+    study({.vary = {"params.size=1 B,2 B"}});
+    const Results changed = run(scenario_of_row(study.out(), 2, {"params.size=1000 B"}));
+    CHECK_THAT(finish_ns(changed.workloads.front()), exactly(1880));
+    CHECK_THROWS_WITH(scenario_of_row(study.out(), 2, {"protocol.eagr_limit=1 B"}),
+                      says("Did you mean 'eager_limit'?"));
 }
 
 TEST_CASE("a result is reused only if its scenario and files are the same") {

@@ -87,10 +87,12 @@ Status run(const Arguments& arguments) {
     const Scenario scenario = scenario_to_run(arguments);
     check_expectations(scenario);
     check_distinct({arguments.links, arguments.ranks, arguments.report, arguments.trace});
-    const OutputFile links{arguments.links, scenario.files()};
-    const OutputFile ranks{arguments.ranks, scenario.files()};
-    const OutputFile report{arguments.report, scenario.files()};
-    const OutputFile trace{arguments.trace, scenario.files()};
+    std::vector<std::filesystem::path> inputs = scenario.files();
+    if (arguments.row > 0) inputs.push_back(std::filesystem::path{arguments.file} / "sweep.json");
+    const OutputFile links{arguments.links, inputs};
+    const OutputFile ranks{arguments.ranks, inputs};
+    const OutputFile report{arguments.report, inputs};
+    const OutputFile trace{arguments.trace, inputs};
     const Results results = run_with_progress(scenario, {.list_links = links.is_wanted(),
                                                          .keep_history = report.is_wanted(),
                                                          .trace = period_to_trace(scenario, arguments)});
@@ -107,8 +109,7 @@ Status run(const Arguments& arguments) {
 Status fit(const Arguments& arguments) {
     const std::filesystem::path file = arguments.file;
     check_distinct({arguments.scenario, arguments.report});
-    const OutputFile calibrated{arguments.scenario, {file}};
-    const OutputFile report{arguments.report, {file}};
+
     std::optional<Scenario> scenario;
     if (is_yaml(file) || file.extension() == ".json") {
         check_expectations(scenario.emplace(Scenario::load(file, arguments.changes)));
@@ -117,6 +118,9 @@ Status fit(const Arguments& arguments) {
             "--set changes a scenario, and this file is read as measurements because it does not end in "
             ".yaml");
     }
+    const std::vector<std::filesystem::path> inputs = scenario ? scenario->files() : std::vector{file};
+    const OutputFile calibrated{arguments.scenario, inputs};
+    const OutputFile report{arguments.report, inputs};
     const Fit fitted =
         weir::fit(scenario ? measure_machine(file, arguments.changes) : read_measurements(file));
     fmt::print("{}", arguments.json ? json_text(fitted) : summary(fitted));

@@ -28,7 +28,8 @@ function dimensionsOf(axes) {
     return all.length > 0 ? all : [{first: {numbers: []}, name: '', values: ['all seeds'], held: 0, stride: 1}];
 }
 
-function wordsFor(path) {
+function wordsFor(wholePath) {
+    const path = wholePath.replace(/^workloads\.[^.]*\./, '');
     if (/_ns(\.|$)/.test(path)) return words.ns;
     if (path.endsWith('_bytes')) return words.bytes;
     return /(accepted(\.min|\.max)?|offered|goodput|utilization|bound|saturated)$/.test(path) ? words.share :
