@@ -16,6 +16,7 @@ find_package(CLI11 2 REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt 8 REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
+find_package(pugixml REQUIRED)
 find_package(Threads REQUIRED)
 find_package(tsl-robin-map REQUIRED)
 find_package(yaml-cpp 0.7 REQUIRED)
@@ -40,7 +41,7 @@ set_source_files_properties(sim/report/json.cpp PROPERTIES COMPILE_DEFINITIONS W
 target_include_directories(weir_library PUBLIC include PRIVATE . ${PROJECT_BINARY_DIR}/generated)
 target_link_libraries(weir_library
     PUBLIC Boost::headers
-    PRIVATE Eigen3::Eigen fmt::fmt nlohmann_json::nlohmann_json Threads::Threads tsl::robin_map 
+    PRIVATE Eigen3::Eigen fmt::fmt nlohmann_json::nlohmann_json pugixml::pugixml Threads::Threads tsl::robin_map 
             $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
 
 file(GLOB command_sources CONFIGURE_DEPENDS tools/weir/*.cpp)

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <utility>
 #include <vector>
 
@@ -5,6 +6,7 @@
 
 #include "weir/graph.hpp"
 #include "weir/limits.hpp"
+#include "weir/text.hpp"
 
 namespace weir {
 
@@ -23,6 +25,26 @@ void Topology::set_size(const Setting& topology, double nodes, double switches,
     links_ = static_cast<LinkId>(links);
 }
 
+void Topology::set_names(std::vector<std::string> names) {
+    names_ = std::make_shared<const std::vector<std::string>>(std::move(names));
+    for (const std::string& name : *names_) {
+        numbers_.emplace(name, static_cast<SwitchId>(numbers_.size()));
+        has_numbers_for_names_ =
+            has_numbers_for_names_ || name.find_first_not_of("0123456789") == std::string::npos;
+    }
+}
+
+SwitchId Topology::switch_named(const Setting& name) const {
+    if (const auto found = numbers_.find(name.text); found != numbers_.end()) return found->second;
+    // Where some names are numbers, another number is a slip and no place in the list.
+    if (!name.ranges.empty() && !has_numbers_for_names_ && name.number() >= 0 && name.number() < switches_)
+        return name.integer<SwitchId>();
+    if (names_)
+        name.fail(
+            fmt::format("there is no switch {}. {}", in_quotes(name.text), suggestion(name.text, *names_)));
+    name.fail(fmt::format("there is no switch {}. The switches are 0 to {}", name.text, switches_ - 1));
+}
+
 Graph graph_of(const Topology& topology) {
     const SwitchId switches = topology.switches();
     std::vector<std::pair<std::uint32_t, std::uint32_t>> ends;
@@ -38,7 +60,7 @@ Graph graph_of(const Topology& topology) {
             const bool to_node = port.kind == LinkKind::node;
             ensure(port.to < (to_node ? topology.nodes() : switches), "a port leads to a place that exists");
             ends.emplace_back(at, to_node ? switches + port.to : port.to);
-            properties.push_back({port.kind});
+            properties.push_back({port.kind, port.wire});
         }
     }
     for (NodeId node = 0; node < topology.nodes(); ++node) {

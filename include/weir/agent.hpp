@@ -58,6 +58,8 @@ public:
     [[nodiscard]] virtual bool is_clear_for(const Letter& letter) = 0;
     /// Alarms for one instant ring in the order that they were set.
     virtual void set_alarm(Time at, std::uint64_t token) = 0;
+    /// An alarm for trying again, which by itself is no sign of progress.
+    virtual void set_timer(Time at, std::uint64_t token) { set_alarm(at, token); }
 
     /// Counts a message in the workload's latencies.
     virtual void record(const Journey& journey) = 0;

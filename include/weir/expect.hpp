@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "weir/check.hpp"
 #include "weir/fit.hpp"
 #include "weir/results.hpp"
 #include "weir/scenario.hpp"
@@ -27,6 +28,8 @@ void check_expectations(const Scenario& scenario);
 /// One for each key of `expect:`, and one more for a bad outcome that it does not name.
 std::vector<Finding> judge(const Scenario& scenario, const Results& results);
 
+/// The same for the `check.` keys, and a bad verdict.
+std::vector<Finding> judge(const Scenario& scenario, const CheckResults& results);
 /// One for each `fit.` key.
 std::vector<Finding> judge(const Scenario& scenario, const Fit& fit);
 

@@ -10,6 +10,7 @@ namespace weir {
 
 struct LinkProperties {
     LinkKind kind = LinkKind::plain;
+    std::uint32_t wire = 0;
 };
 
 /// Switches are the first vertices and nodes follow them. An edge's index is its LinkId, and a switch's

@@ -8,6 +8,8 @@ namespace weir::limits {
 
 inline constexpr std::size_t scenario_bytes = std::size_t{4} << 20U;
 inline constexpr std::size_t table_bytes = std::size_t{256} << 20U;
+inline constexpr std::size_t graph_bytes = std::size_t{64} << 20U;
+inline constexpr std::size_t graph_edges = 4'000'000;
 inline constexpr std::size_t schedule_bytes = std::size_t{4} << 30U;
 inline constexpr std::size_t measurement_bytes = std::size_t{16} << 20U;
 inline constexpr std::size_t measured_sizes = 2000;

@@ -19,6 +19,7 @@ enum class Type : std::uint8_t {
     text,
     path,
     word,           ///< One of `words`
+    switch_name,    ///< Or its number
     nodes,          ///< A list, a range or a condition on `node`
     node_or_nodes,  ///< The same, or one number
     expression,     ///< Over `node` and `nodes`
@@ -47,6 +48,8 @@ struct Parameter {
     /// What a list or a `named` holds. On any other type, lets a list of these stand in place of the value.
     Parameter& of(Parameter item);
     Parameter& with(std::vector<Parameter> keys);
+    /// Lets a list stand in place of a record.
+    Parameter& or_list(Parameter item);
     Parameter& from_family(std::string model_family);
     /// Another way to say what `other` says: giving this drops that one's default, and both is an error.
     Parameter& instead_of(std::string other);
@@ -65,6 +68,7 @@ struct Parameter {
     bool positive = false;
     std::vector<std::string> words;
     std::vector<Parameter> fields;
+    std::vector<Parameter> list_form;  ///< One, or none
     std::string family;
     std::string replaces;
     bool varies = false;

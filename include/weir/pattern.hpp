@@ -28,6 +28,8 @@ public:
     };
 
     [[nodiscard]] virtual NodeId destination(NodeId sender, Random& random) const = 0;
+    /// Under any seed.
+    [[nodiscard]] virtual bool may_send(NodeId /*sender*/, NodeId /*to*/) const { return true; }
     [[nodiscard]] virtual std::optional<HotSpot> hot_spot() const { return std::nullopt; }
 };
 
@@ -36,6 +38,9 @@ class FixedPattern : public Pattern {
 public:
     [[nodiscard]] NodeId destination(NodeId sender, Random& /*random*/) const final {
         return destinations_[sender];
+    }
+    [[nodiscard]] bool may_send(NodeId sender, NodeId to) const override {
+        return destinations_[sender] == to;
     }
 
 protected:

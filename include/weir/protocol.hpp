@@ -96,6 +96,16 @@ public:
     virtual void signal(SenderInput control) = 0;
 };
 
+/// The ways in which the order of messages, and not just which there are, can decide who waits.
+struct Contention {
+    bool for_input = true;  ///< Data may be left in an input buffer, ahead of other data
+    bool for_receive_room =
+        true;                   ///< A send may wait for room that another message has taken at its receiver
+    bool for_send_room = true;  ///< Or that another rank of its own node has taken
+
+    static constexpr Contention none() { return {false, false, false}; }
+};
+
 /// How a message gets from a send to its receive: two state machines, with no clock and no state of their
 /// own. Matching and ordering are done for it.
 class Protocol : public Interface {
@@ -109,6 +119,8 @@ public:
         return *this;
     }
     [[nodiscard]] virtual bool sends_control() const { return true; }
+    /// Saying less than the default spares `check` a search, and must be true.
+    [[nodiscard]] virtual Contention contention() const { return {}; }
 
     virtual void at_sender(SenderInput /*input*/, Sender& /*sender*/) const {}
     virtual void at_receiver(ReceiverInput /*input*/, Receiver& /*receiver*/) const {}

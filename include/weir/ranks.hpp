@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -64,6 +65,18 @@ public:
     [[nodiscard]] virtual std::string describe(std::uint32_t site) const = 0;
 };
 
+/// What a scenario fixes of things that timing would otherwise decide.
+struct RankScript {
+    /// The earliest that one message's letters may travel.
+    struct Delay {
+        Time data{};
+        Time control{};
+    };
+
+    std::map<RankId, std::vector<RankId>> matches;             ///< The sender for each receive from any rank
+    std::map<std::pair<RankId, std::uint32_t>, Delay> delays;  ///< By sender, and which of its sends
+};
+
 /// Places ranks on nodes, and runs an Execution under the scenario's protocol.
 class RankWorkload : public Workload {
 public:
@@ -85,7 +98,14 @@ public:
     [[nodiscard]] const std::vector<NodeId>& node_of_rank() const { return node_of_; }
     [[nodiscard]] const Protocol& protocol() const { return *protocols_.front(); }
     [[nodiscard]] Wildcards wildcards() const { return wildcards_; }
+    [[nodiscard]] Contention contention() const;
+    [[nodiscard]] const RankScript& script() const { return script_; }
     [[nodiscard]] virtual std::unique_ptr<Execution> execution() const = 0;
+
+    /// `check` counts on each rank's making the same operations in any run. These say whether it makes them
+    /// in one order too, and name any place where timing can change what they match or wait for.
+    [[nodiscard]] virtual bool has_fixed_order() const { return false; }
+    [[nodiscard]] virtual std::string timing_doubt() const = 0;
 
 protected:
     explicit RankWorkload(const Context& context);
@@ -98,6 +118,9 @@ protected:
     }
 
 private:
+    void read_script(const Setting& workload, const Units& units);
+
+    RankScript script_;
     std::vector<NodeId> node_of_;
     std::vector<NodeId> nodes_in_use_;
     std::vector<std::unique_ptr<Protocol>> protocols_;

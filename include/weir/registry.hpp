@@ -32,7 +32,8 @@ const RegisteredModel* find_model(std::string_view family, std::string_view name
 template <class Family>
 using Factory = std::unique_ptr<Family> (*)(const Setting&, const typename Family::Context&);
 
-/// One of these at namespace scope makes a model known to scenarios, `describe` and the schema.
+/// One of these at namespace scope makes a model known to scenarios, `describe` and the schema. An
+/// `Implementation` that is not of the family has a `make` that picks one.
 template <class Family, class Implementation>
 class Registration {
 public:
@@ -42,7 +43,9 @@ public:
 
 private:
     static std::unique_ptr<Family> make(const Setting& setting, const typename Family::Context& context) {
-        if constexpr (std::is_default_constructible_v<Implementation>) {
+        if constexpr (!std::is_base_of_v<Family, Implementation>) {
+            return Implementation::make(setting, context);
+        } else if constexpr (std::is_default_constructible_v<Implementation>) {
             return std::make_unique<Implementation>();
         } else {
             return std::make_unique<Implementation>(setting, context);

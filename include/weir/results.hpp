@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -19,9 +20,11 @@ struct Site {
     bool is_node = false;
     std::uint32_t number = 0;
     bool is_ideal = false;
+    std::shared_ptr<const std::vector<std::string>> switch_names = {};
 
     [[nodiscard]] std::string name() const {
         if (is_ideal && !is_node) return "the network";
+        if (switch_names && !is_node) return "switch " + (*switch_names)[number];
         return (is_node ? "node " : "switch ") + std::to_string(number);
     }
 };
@@ -49,12 +52,18 @@ struct CongestionTree {
     std::int64_t senders = 0;
 };
 
+struct Flow {
+    NodeId from = 0;
+    NodeId to = 0;
+};
+
 struct Wait {
     std::string place;
     std::string holds;
     std::string wants;
     std::string sentence;
     std::optional<LinkId> link = {};  ///< That leads to the buffer which it holds
+    std::optional<Flow> flow = {};    ///< From `check`: one that can wait like this
 };
 
 struct Deadlock {
@@ -189,7 +198,8 @@ struct Results {
     /// Vertices are the switches and then the nodes. An ideal network counts as one switch.
     [[nodiscard]] Site site(std::uint32_t vertex) const {
         const SwitchId first_node = std::max(switches, SwitchId{1});
-        return vertex < first_node ? Site{false, vertex, switches == 0} : Site{true, vertex - first_node};
+        return vertex < first_node ? Site{false, vertex, switches == 0, switch_names}
+                                   : Site{true, vertex - first_node};
     }
 
     Outcome outcome = Outcome::completed;
@@ -197,6 +207,7 @@ struct Results {
     std::string cause;   ///< What holds traffic back, if anything does
     NodeId nodes = 0;
     SwitchId switches = 0;  ///< None on an ideal network
+    std::shared_ptr<const std::vector<std::string>> switch_names;
 
     std::uint32_t virtual_networks = 0;
     std::uint32_t virtual_channels = 0;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "weir/interface.hpp"
+#include "weir/random.hpp"
 #include "weir/setting.hpp"
 #include "weir/topology.hpp"
 
@@ -25,11 +26,15 @@ struct Hop {
     std::uint32_t ports = 1;
     std::uint32_t channel_class = 0;  ///< Ignored on a link to a node, where any channel will do
     std::uint32_t state = 0;          ///< What the next switch is told
+    std::uint32_t length = 1;         ///< Of the whole way, for a choice by load
+
+    bool operator==(const Hop&) const = default;
 };
 
 /// What a packet does with several ways on.
 enum class Choice : std::uint8_t {
     committed,  ///< Takes one by chance, and then waits for that one alone
+    by_load,    ///< The same, but takes the one whose load times its length is least
     open,       ///< Waits for all of them, and takes the first to have room
 };
 
@@ -39,17 +44,24 @@ public:
     static constexpr std::string_view family = "routing";
     struct Context {
         const Topology& topology;
+        Random random;
     };
 
     /// How many classes of channel it needs to be free of deadlock.
     [[nodiscard]] virtual std::uint32_t classes() const { return 1; }
-    [[nodiscard]] virtual std::uint32_t first_state(NodeId /*source*/, NodeId /*destination*/) const {
+    /// Something that a user who runs it should know.
+    [[nodiscard]] virtual std::string warning() const { return {}; }
+    /// How many states a packet may start in. It takes one by chance.
+    [[nodiscard]] virtual std::uint32_t first_states(NodeId /*source*/, NodeId /*destination*/) const {
+        return 1;
+    }
+    [[nodiscard]] virtual std::uint32_t first_state(NodeId /*source*/, NodeId /*destination*/,
+                                                    std::uint32_t /*which*/) const {
         return 0;
     }
     /// Appends to `hops`. Appending nothing says that there is no route.
     virtual Choice route(const RouteQuery& query, std::vector<Hop>& hops) const = 0;
 
-protected:
     /// The topology as the shape that this routing is for, or an error for the user.
     template <class Shape>
     static const Shape& shape(const Setting& routing, const Context& context) {

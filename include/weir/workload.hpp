@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -27,6 +28,8 @@ class Source : public Interface {
 public:
     /// `due` may lie in the past. It is `never` when there are no more.
     virtual Message next(Time now) = 0;
+    /// The list of routing choices that the user wrote for a message, counted from 0.
+    [[nodiscard]] virtual const Setting* choices(std::uint32_t /*message*/) const { return nullptr; }
 };
 
 /// What a workload that never finishes by itself asks of the network.
@@ -39,6 +42,31 @@ struct OpenLoop {
     Time start{};
     Time stop = never;
     std::optional<HotSpot> hot_spot;
+};
+
+/// Who may send to whom, in a workload whose nodes keep one message's place until they can send the next.
+/// This is what `check` reasons about. Classes are indices into `Workload::classes`.
+struct Exchange {
+    struct Hold {
+        std::size_t held = 0;
+        std::size_t needs = 0;
+    };
+
+    /// One class of message.
+    struct Leg {
+        Bytes size;
+        bool is_to_starter = false;  ///< It goes only to the node that began the exchange
+        std::function<bool(NodeId from, NodeId to)> may_go;
+    };
+
+    std::vector<Leg> legs;
+    std::vector<Hold> holds;
+    /// The most exchanges that each sender has under way, or zero for no limit. Each has one message at a
+    /// time.
+    std::int64_t outstanding = 0;
+    /// Keys of the workload, as a YAML mapping, under which it makes so many exchanges among just these
+    /// nodes. With none, it keeps to its pattern.
+    std::function<std::string(const std::vector<NodeId>& nodes, std::int64_t count)> aimed_at;
 };
 
 /// Either each sender has a Source, whose messages are consumed on arrival, or the workload has an Agent.
@@ -68,6 +96,9 @@ public:
     /// Something that its input asks for and the model leaves out.
     [[nodiscard]] virtual std::string warning() const { return {}; }
     [[nodiscard]] virtual std::int64_t ranks() const { return 0; }
+    [[nodiscard]] virtual bool is_scripted() const { return false; }
+    /// For one whose nodes answer what they receive.
+    [[nodiscard]] virtual std::optional<Exchange> exchange() const { return std::nullopt; }
 
     /// `flit_time` is that of the sender's link.
     [[nodiscard]] virtual std::unique_ptr<Source> source(NodeId /*sender*/, Time /*flit_time*/) const {

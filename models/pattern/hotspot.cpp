@@ -24,6 +24,8 @@ public:
 
     [[nodiscard]] std::optional<HotSpot> hot_spot() const override { return hot_; }
 
+    [[nodiscard]] bool may_send(NodeId sender, NodeId to) const override { return self_ || sender != to; }
+
 private:
     [[nodiscard]] bool may_address(NodeId sender) const { return self_ || sender != hot_.node; }
 

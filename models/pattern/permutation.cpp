@@ -18,6 +18,10 @@ public:
             std::swap(targets[last], targets[random.below(last)]);
         assign(context, [&](NodeId sender) { return targets[sender]; });
     }
+
+    [[nodiscard]] bool may_send(NodeId sender, NodeId to) const override {
+        return sender != to || FixedPattern::may_send(sender, to);
+    }
 };
 
 const Registration<Pattern, Permutation> registration{{

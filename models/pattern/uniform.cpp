@@ -13,6 +13,8 @@ public:
         return any_node(nodes_, sender, self_, random);
     }
 
+    [[nodiscard]] bool may_send(NodeId sender, NodeId to) const override { return self_ || sender != to; }
+
 private:
     NodeId nodes_;
     bool self_;

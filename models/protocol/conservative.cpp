@@ -9,6 +9,8 @@ public:
     Conservative(const Setting& protocol, const Units& units)
         : send_buffer_(Room::from(protocol["send_buffer"], units)) {}
 
+    [[nodiscard]] Contention contention() const override { return {false, false, send_buffer_.is_limited()}; }
+
     void at_sender(SenderInput input, Sender& sender) const override {
         switch (input) {
             case SenderInput::started:

@@ -14,6 +14,8 @@ public:
           eager_(make_named_model<Protocol>("optimistic", protocol, units)),
           rendezvous_(make_named_model<Protocol>("synchronous", protocol, units)) {}
 
+    [[nodiscard]] Contention contention() const override { return eager_->contention(); }
+
     [[nodiscard]] const Protocol& for_message(Bytes size, bool is_collective) const override {
         return (size <= eager_limit_ ? eager_ : rendezvous_)->for_message(size, is_collective);
     }

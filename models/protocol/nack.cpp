@@ -11,6 +11,10 @@ public:
           send_buffer_(Room::from(protocol["send_buffer"], units)),
           backoff_(protocol["backoff"].is("auto") ? never : protocol["backoff"].time(units)) {}
 
+    [[nodiscard]] Contention contention() const override {
+        return {false, buffer_.is_limited() && send_buffer_.is_limited(), send_buffer_.is_limited()};
+    }
+
     void at_sender(SenderInput input, Sender& sender) const override {
         switch (input) {
             case SenderInput::started:

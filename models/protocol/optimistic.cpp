@@ -22,6 +22,10 @@ public:
 
     [[nodiscard]] bool sends_control() const override { return overflow_ != Overflow::impossible; }
 
+    [[nodiscard]] Contention contention() const override {
+        return {overflow_ == Overflow::backpressure, false, false};
+    }
+
     void at_sender(SenderInput input, Sender& sender) const override {
         const bool may_be_dropped = overflow_ == Overflow::drop && !sender.is_local();
         if (input == SenderInput::started && overflow_ == Overflow::credit && !sender.is_local()) {

@@ -9,6 +9,8 @@ public:
     Synchronous(const Setting& protocol, const Units& units)
         : setup_(protocol.find("setup") != nullptr ? protocol["setup"].time(units) : Time{}) {}
 
+    [[nodiscard]] Contention contention() const override { return Contention::none(); }
+
     void at_sender(SenderInput input, Sender& sender) const override {
         if (input == SenderInput::started && setup_ > Time{}) {
             sender.set_timer(setup_);

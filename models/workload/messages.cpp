@@ -22,14 +22,26 @@ std::vector<Parameter> columns() {
     };
 }
 
+std::vector<Parameter> listed_keys() {
+    std::vector<Parameter> keys = columns();
+    keys.push_back(Parameter{"choices", Type::list,
+                             "In place of chance: which of the routing's ways it takes, from 0, at its "
+                             "source and then at each switch. "
+                             "An adaptive routing takes that way only if it is free."}
+                       .optional()
+                       .of(Parameter{"", Type::integer, ""}.at_least(0)));
+    return keys;
+}
+
 struct Listed {
     NodeId from = 0;
     Message message;
+    const Setting* choices = nullptr;
 };
 
 class Script final : public Source {
 public:
-    explicit Script(std::span<const Listed> messages) : rest_(messages) {}
+    explicit Script(std::span<const Listed> messages) : all_(messages), rest_(messages) {}
 
     Message next(Time /*now*/) override {
         if (rest_.empty()) return {};
@@ -38,7 +50,12 @@ public:
         return message;
     }
 
+    [[nodiscard]] const Setting* choices(std::uint32_t message) const override {
+        return all_[message].choices;
+    }
+
 private:
+    std::span<const Listed> all_;
     std::span<const Listed> rest_;
 };
 
@@ -61,6 +78,9 @@ public:
 
     [[nodiscard]] const std::vector<NodeId>& senders() const override { return senders_; }
     [[nodiscard]] Bytes largest_message() const override { return largest_; }
+    [[nodiscard]] bool is_scripted() const override {
+        return std::ranges::any_of(listed_, [](const Listed& one) { return one.choices != nullptr; });
+    }
 
     [[nodiscard]] std::unique_ptr<Source> source(NodeId sender, Time /*flit_time*/) const override {
         const auto own = std::ranges::equal_range(listed_, sender, {}, &Listed::from);
@@ -81,7 +101,7 @@ private:
             if (!std::ranges::binary_search(allowed, from)) {
                 row["from"].fail(fmt::format("node {} is not among this workload's 'nodes'", from));
             }
-            listed_.push_back({from, message});
+            listed_.push_back({from, message, row.find("choices")});
         }
     }
 
@@ -95,9 +115,10 @@ const Registration<Workload, Messages> registration{{
     "A finite list of messages. Each node sends its own in order of time, and those of one time in the order "
     "listed.",
     {
-        Parameter{"list", Type::list, "The messages."}.of(Parameter{"", Type::record, ""}.with(columns())),
-        Parameter{"file", Type::path, "A CSV file with the same columns as `list` has keys."}.instead_of(
-            "list"),
+        Parameter{"list", Type::list, "The messages."}.of(
+            Parameter{"", Type::record, ""}.with(listed_keys())),
+        Parameter{"file", Type::path, "A CSV file with the columns `at`, `from`, `to` and `size`."}
+            .instead_of("list"),
     },
 }};
 

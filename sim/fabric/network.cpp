@@ -150,7 +150,8 @@ void measure(Network& network, const Graph& graph, const NetworkPlan& plan) {
 }  // namespace
 
 Network::Network(const Setting& scenario, const NetworkPlan& plan)
-    : routing(plan.routing),
+    : topology(plan.topology),
+      routing(plan.routing),
       format(plan.format),
       nodes(plan.topology.nodes()),
       switches(plan.topology.switches()),
@@ -159,6 +160,7 @@ Network::Network(const Setting& scenario, const NetworkPlan& plan)
       is_ideal(plan.topology.is_ideal()),
       is_uniform(scenario.find("overrides") == nullptr),
       wormhole(scenario["switch"]["switching"].is("wormhole")),
+      is_scripted(plan.is_scripted),
       largest_packet(plan.largest_packet()) {
     const Graph graph = graph_of(plan.topology);
     copy_wiring(*this, graph);

@@ -65,6 +65,10 @@ struct LinkType : LinkTiming {
     [[nodiscard]] std::uint32_t channels() const {
         return static_cast<std::uint32_t>(lane_of_channel.size());
     }
+    /// Classes beyond its lanes fold onto the last.
+    [[nodiscard]] std::uint32_t lane_of_class(std::uint32_t channel_class) const {
+        return std::min(channel_class, lanes_per_network - 1);
+    }
     [[nodiscard]] std::int64_t port_flits() const {
         return role == Role::to_node
                    ? std::accumulate(input_buffers.begin(), input_buffers.end(), std::int64_t{0})
@@ -81,6 +85,7 @@ struct NetworkPlan {
     PacketFormat format;
     std::uint32_t virtual_networks = 1;
     std::vector<std::int64_t> reserved_flits;  ///< By virtual network, in each node's automatic input buffer
+    bool is_scripted = false;
 
     [[nodiscard]] Flits largest_packet() const {
         return static_cast<Flits>(units.packet.count / format.flit.count);
@@ -100,7 +105,8 @@ struct Network {
         return input < links ? target[input] : switches + input - links;
     }
     [[nodiscard]] Site site(std::uint32_t vertex) const {
-        return vertex < switches ? Site{false, vertex, is_ideal} : Site{true, vertex - switches};
+        return vertex < switches ? Site{false, vertex, is_ideal, topology.names()}
+                                 : Site{true, vertex - switches};
     }
     [[nodiscard]] const NodeCosts& costs(NodeId node) const {
         return (is_uniform ? types.back() : type(output_buffers_of(node))).costs;
@@ -110,6 +116,7 @@ struct Network {
         return rounded_time(in_picoseconds(flit_times[slowest]) * static_cast<double>(flits));
     }
 
+    const Topology& topology;
     const Routing& routing;
     PacketFormat format;
     NodeId nodes;
@@ -119,6 +126,7 @@ struct Network {
     bool is_ideal;    ///< Then a flit is a byte, and switch 0 stands for the network
     bool is_uniform;  ///< No overrides
     bool wormhole;
+    bool is_scripted;  ///< Some message has its routing choices written out
     Flits largest_packet;
 
     std::vector<LinkId> first_link;  ///< By vertex, and one more

@@ -36,8 +36,10 @@ public:
         ensure(packet.flits <= buffers.output_room, "a node pushes only what fits in its output buffer");
         buffers.output_room -= packet.flits;
         const PacketId pushed = partition_.packets.add(packet);
-        partition_.packets[pushed].route_state =
-            partition_.network.routing.first_state(node, packet.destination);
+        const Routing& routing = partition_.network.routing;
+        const std::uint32_t states = routing.first_states(node, packet.destination);
+        partition_.packets[pushed].route_state = routing.first_state(
+            node, packet.destination, states == 1 ? 0 : choose_first_state(partition_, packet, node, states));
         const ChannelId id{partition_.network.output_buffers_of(node), virtual_network};
         Channel& channel = partition_.channel(id);
         channel.present += packet.flits;

@@ -5,6 +5,7 @@
 
 #include "sim/fabric/packet.hpp"
 #include "weir/interface.hpp"
+#include "weir/setting.hpp"
 
 namespace weir {
 
@@ -56,6 +57,9 @@ public:
     virtual void ring(NodePort& /*port*/, const Alarm& /*alarm*/) {}
     /// Whether `take` and `ring` can give a node something to send. Then `fill` follows them.
     [[nodiscard]] virtual bool is_reactive() const { return false; }
+
+    /// As `Source::choices`.
+    [[nodiscard]] virtual const Setting* choices(const Packet& /*packet*/) const { return nullptr; }
 
     /// What was fetched on an early notice has arrived by the late one.
     enum class Notice : std::uint8_t { early, late };

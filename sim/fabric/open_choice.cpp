@@ -36,10 +36,14 @@ private:
 
     bool try_to_win(Chooser& chooser) {
         list_options(partition_, chooser.channel, partition_.hops, partition_.options);
+        const Packet& packet = partition_.packets[partition_.channel(chooser.channel).packets.front];
+        const auto way = scripted_way(partition_, packet, packet.hops + 1,
+                                      static_cast<std::uint32_t>(partition_.options.size()));
+        const LaneId preferred = way ? partition_.options[*way].lane : LaneId{};
         std::erase_if(partition_.options,
                       [&](const Option& option) { return partition_.lane(option.lane).claimed; });
         for (const Option& option : partition_.options) take_lead(option.lane, chooser.channel);
-        const bool has_won = take_best_channel(chooser.channel);
+        const bool has_won = take_best_channel(chooser.channel, preferred);
         for (const Option& option : partition_.options) {
             if (has_won) {
                 vacate(option.lane);
@@ -64,8 +68,9 @@ private:
         leader(id) = queue.would_lead(chooser) ? chooser : lane.first;
     }
 
-    /// Takes the free channel with the most room. Chance breaks ties, so that no port is favoured.
-    bool take_best_channel(ChannelId id) {
+    /// Takes the free channel with the most room, or the one that the scenario prefers. Chance breaks ties,
+    /// so that no port is favoured.
+    bool take_best_channel(ChannelId id, LaneId preferred) {
         Packet& packet = partition_.packets[partition_.channel(id).packets.front];
         Random dice = partition_.dice(packet);
         std::pair<Flits, std::uint64_t> best_score;
@@ -76,7 +81,9 @@ private:
             const ChannelId channel =
                 award.channel_with(room_to_choose(partition_.network.type(option.lane.link()), packet.flits));
             if (!channel.exists() || leader(option.lane) != id) continue;
-            if (const std::pair score{award.room(channel.index()), dice.bits()}; score > best_score) {
+            if (const std::pair score{option.lane == preferred ? ~Flits{0} : award.room(channel.index()),
+                                      dice.bits()};
+                score > best_score) {
                 best_score = score;
                 best = channel;
                 route_state = option.route_state;

@@ -15,23 +15,17 @@ void take(const Setting*& winner, const Setting* section, std::string_view key) 
 void add_links_between(const Setting& pair, const Graph& graph, const Network& network,
                        std::vector<LinkId>& links) {
     if (pair.items.size() != 2) pair.fail("a link is a pair of switches, as in links: [[0, 1]]");
-    for (const Setting& end : pair.items) {
-        if (end.number() >= network.switches) {
-            end.fail(
-                fmt::format("there is no switch {}. The switches are 0 to {}, and a node's link is named by "
-                            "'nodes'",
-                            end.integer(), network.switches - 1));
-        }
-    }
-    const auto one = pair.items[0].integer<SwitchId>();
-    const auto other = pair.items[1].integer<SwitchId>();
+    const SwitchId one = network.topology.switch_named(pair.items[0]);
+    const SwitchId other = network.topology.switch_named(pair.items[1]);
     const std::size_t before = links.size();
     for (const auto& [from, to] : {std::pair{one, other}, std::pair{other, one}}) {
         for (const auto edge : boost::make_iterator_range(out_edges(from, graph))) {
             if (target(edge, graph) == to) links.push_back(edge.idx);
         }
     }
-    if (links.size() == before) pair.fail(fmt::format("no link joins switch {} and switch {}", one, other));
+    if (links.size() == before)
+        pair.fail(
+            fmt::format("no link joins {} and {}", network.site(one).name(), network.site(other).name()));
 }
 
 std::vector<LinkId> links_named(const Setting& change, const Graph& graph, const Network& network) {
@@ -72,6 +66,22 @@ void apply_override(const Setting& change, const std::vector<LinkId>& links, Set
             changed_entries.emplace(fresh_entry, fresh_entry);  // For a link that is named twice
         }
         entry = changed->second;
+    }
+}
+
+void apply_wires(const Graph& graph, const Network& network, SettingsByLink& result) {
+    const std::span<const Setting> wires = network.topology.wires();
+    if (wires.empty()) return;
+    std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> known;
+    for (const auto edge : boost::make_iterator_range(edges(graph))) {
+        if (graph[edge].wire == 0) continue;
+        std::uint32_t& entry = result.entry_of[edge.idx];
+        const auto [found, is_new] =
+            known.try_emplace({entry, graph[edge].wire}, static_cast<std::uint32_t>(result.entries.size()));
+        if (is_new)
+            result.entries.emplace_back(LinkSettings{result.entries[entry]})
+                .apply_link(&wires[graph[edge].wire - 1]);
+        entry = found->second;
     }
 }
 
@@ -126,6 +136,7 @@ SettingsByLink settings_by_link(const Setting& scenario, const Graph& graph, con
         settings.apply_node(&scenario["node"]);
     }
 
+    apply_wires(graph, network, result);
     if (const Setting* overrides = scenario.find("overrides")) {
         for (const Setting& change : overrides->items) {
             apply_override(change, links_named(change, graph, network), result);

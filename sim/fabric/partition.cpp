@@ -1,6 +1,7 @@
 #include "sim/fabric/partition.hpp"
 
 #include "sim/fabric/phases.hpp"
+#include "sim/fabric/route.hpp"
 
 namespace weir {
 
@@ -35,6 +36,7 @@ std::int64_t Partition::run_until(Time end) {
     while (apply_next_events(*this, end)) {
         if (alarms.next() == now) ring_alarms(*this);
         if (!stirred_nodes.empty()) serve_nodes(*this);
+        if (!weighers.empty()) choose_by_load(*this);
         if (!requests.empty()) join_queues(*this);
         if (!stirred_switches.empty()) award_open_choices(*this);
         if (!stirred_lanes.empty()) award_channels(*this);

@@ -18,6 +18,7 @@ namespace weir {
 struct Option {
     LaneId lane;
     std::uint32_t route_state = 0;
+    std::uint32_t length = 1;
 };
 
 /// A routed packet at the front of a channel, about to join a lane's queue.
@@ -112,6 +113,7 @@ struct Partition {
     std::vector<Line<Event>> departures;
 
     Fifo<NodeId> stirred_nodes;
+    Fifo<ChannelId> weighers;  ///< With a choice to make by load
     Fifo<Request> requests;
     std::vector<SwitchId> stirred_switches;
     Fifo<LaneId> stirred_lanes;

@@ -1,12 +1,69 @@
 #include "sim/fabric/route.hpp"
 
+#include <fmt/format.h>
+
 namespace weir {
+namespace {
+
+/// In flits: what has been sent and not yet freed, and a packet for each that waits to follow it.
+std::int64_t load_of(const Partition& partition, LaneId lane) {
+    const LinkType& type = partition.network.type(lane.link());
+    const int waiting =
+        partition.state.outputs[lane.link()].holders + (partition.lane(lane).first.exists() ? 1 : 0);
+    std::int64_t flits = std::int64_t{waiting} * partition.network.largest_packet;
+    for (std::uint32_t channel = 0; channel < type.channels() && type.role != Role::to_node; ++channel)
+        flits += type.buffer - partition.gate({lane.link(), channel}).credits;
+    return flits;
+}
+
+}  // namespace
+
+std::optional<std::uint32_t> scripted_way(const Partition& partition, const Packet& packet,
+                                          std::uint32_t place, std::uint32_t ways) {
+    const Setting* choices = partition.network.is_scripted ? partition.stack.choices(packet) : nullptr;
+    if (choices == nullptr || place >= choices->items.size()) return std::nullopt;
+    const Setting& way = choices->items[place];
+    if (way.number() >= ways)
+        way.fail(fmt::format("the routing has only {} ways here, counted from 0", ways));
+    return way.integer<std::uint32_t>();
+}
+
+std::uint32_t choose_first_state(const Partition& partition, const Packet& packet, NodeId source,
+                                 std::uint32_t states) {
+    const std::uint32_t by_chance = partition.dice(packet).stream(source).below(states);
+    return scripted_way(partition, packet, 0, states).value_or(by_chance);
+}
+
+void choose_by_load(Partition& partition) {
+    for (const ChannelId id : partition.weighers.take_all()) {
+        Packet& packet = partition.packets[partition.channel(id).packets.front];
+        list_options(partition, id, partition.hops, partition.options);
+        Random dice = partition.dice(packet);
+        std::pair<std::int64_t, std::uint64_t> least{std::numeric_limits<std::int64_t>::max(), 0};
+        std::uint32_t best = 0;
+        for (std::uint32_t way = 0; way < partition.options.size(); ++way) {
+            const Option& option = partition.options[way];
+            // A passing packet or two is no reason to go a longer way.
+            const std::int64_t slack = std::int64_t{2} * partition.network.largest_packet;
+            const std::pair cost{(load_of(partition, option.lane) + slack) * option.length, dice.bits()};
+            if (cost < least) std::tie(least, best) = std::pair{cost, way};
+        }
+        const Option chosen =
+            partition.options[scripted_way(partition, packet, packet.hops + 1,
+                                           static_cast<std::uint32_t>(partition.options.size()))
+                                  .value_or(best)];
+        packet.route_state = chosen.route_state;
+        request_lane(partition, id, partition.channel(id), chosen.lane);
+    }
+}
 
 Hop choose(const Partition& partition, const Packet& packet, const std::vector<Hop>& hops) {
     std::uint32_t ways = 0;
     for (const Hop& hop : hops) ways += hop.ports;
     ensure(ways > 0, "a hop has at least one port");
     std::uint32_t way = partition.dice(packet).below(ways);
+    if (partition.network.is_scripted)
+        way = scripted_way(partition, packet, packet.hops + 1, ways).value_or(way);
     const Hop* hop = hops.data();
     for (; way >= hop->ports; ++hop) way -= hop->ports;
     return {hop->port + way, 1, hop->channel_class, hop->state};
@@ -37,7 +94,7 @@ void list_options(const Partition& partition, ChannelId id, std::vector<Hop>& ho
     options.clear();
     for (const Hop& hop : hops) {
         for (std::uint32_t port = hop.port; port < hop.port + hop.ports; ++port) {
-            options.push_back({lane_for(partition, id, port, hop.channel_class), hop.state});
+            options.push_back({lane_for(partition, id, port, hop.channel_class), hop.state, hop.length});
         }
     }
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 #include <vector>
 
 #include "sim/fabric/partition.hpp"
@@ -12,7 +13,15 @@ namespace weir {
 void list_options(const Partition& partition, ChannelId id, std::vector<Hop>& hops,
                   std::vector<Option>& options);
 
-/// The one place where a routing's committed choices are made. Returns a Hop of one port.
+/// Which of `ways` the scenario has the packet take, if it says. Place 0 is its source, and then come the
+/// switches.
+std::optional<std::uint32_t> scripted_way(const Partition& partition, const Packet& packet,
+                                          std::uint32_t place, std::uint32_t ways);
+/// These three are where a routing's committed choices are made.
+std::uint32_t choose_first_state(const Partition& partition, const Packet& packet, NodeId source,
+                                 std::uint32_t states);
+void choose_by_load(Partition& partition);
+/// Returns a Hop of one port.
 Hop choose(const Partition& partition, const Packet& packet, const std::vector<Hop>& hops);
 void start_choosing(Partition& partition, ChannelId id, const Packet& packet);
 void strand(Partition& partition, ChannelId id, const Packet& packet);
@@ -24,12 +33,6 @@ void strand(Partition& partition, ChannelId id, const Packet& packet);
     return partition.network.routing.route({at, id.link(), packet.destination, packet.route_state}, hops);
 }
 
-[[gnu::always_inline]] inline Hop committed_hop(const Partition& partition, const Packet& packet,
-                                                const std::vector<Hop>& hops) {
-    return hops.size() == 1 && hops.front().ports == 1 ? hops.front() : choose(partition, packet, hops);
-}
-
-/// Classes beyond a link's lanes fold onto its last.
 [[gnu::always_inline]] inline LaneId lane_for(const Partition& partition, ChannelId from, std::uint32_t port,
                                               std::uint32_t channel_class) {
     const Network& network = partition.network;
@@ -37,9 +40,10 @@ void strand(Partition& partition, ChannelId id, const Packet& packet);
     const LinkId first = network.first_link[at];
     ensure(port < network.first_link[at + 1] - first, "a routing names only ports that exist");
     if (partition.state.lane_stride == 1) return {first + port, 0};
-    const std::uint32_t lanes = network.type(first + port).lanes_per_network;
-    return {first + port, network.type(from.link()).network_of_channel[from.index()] * lanes +
-                              std::min(channel_class, lanes - 1)};
+    const LinkType& onward = network.type(first + port);
+    return {first + port,
+            network.type(from.link()).network_of_channel[from.index()] * onward.lanes_per_network +
+                onward.lane_of_class(channel_class)};
 }
 
 [[gnu::always_inline]] inline void foresee_lane(Partition& partition, LaneId lane) {
@@ -80,8 +84,13 @@ void strand(Partition& partition, ChannelId id, const Packet& packet);
         strand(partition, id, packet);
     } else if (choice == Choice::open) {
         start_choosing(partition, id, packet);
+    } else if (choice == Choice::by_load) [[unlikely]] {
+        // The load is read once all of this instant's credits are in.
+        channel.stage = Stage::queued;
+        partition.weighers.push(id);
     } else {
-        const Hop hop = committed_hop(partition, packet, hops);
+        const Hop hop =
+            hops.size() == 1 && hops.front().ports == 1 ? hops.front() : choose(partition, packet, hops);
         packet.route_state = hop.state;
         request_lane(partition, id, channel, lane_for(partition, id, hop.port, hop.channel_class));
     }

@@ -28,6 +28,10 @@ public:
     bool take(NodePort& port, const Packet& packet) override;
     void ring(NodePort& port, const Alarm& alarm) override { office_.ring(port, alarm); }
     [[nodiscard]] bool is_reactive() const override { return is_reactive_; }
+    [[nodiscard]] const Setting* choices(const Packet& packet) const override {
+        return Mailroom::is_letter(packet) ? nullptr
+                                           : streams_.all[packet.stream].source->choices(packet.message);
+    }
     void foresee_fill(NodeId node, Notice notice) const override;
     void foresee_take(const Packet& packet) const override;
 

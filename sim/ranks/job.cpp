@@ -38,15 +38,17 @@ private:
     RankId rank_;
 };
 
-Job::Job(const RankWorkload& workload)
+Job::Job(const RankWorkload& workload, std::unique_ptr<Execution> execution, const RankScript& script)
     : workload_(workload),
       node_of_(workload.node_of_rank()),
-      execution_(workload.execution()),
+      execution_(std::move(execution)),
       matcher_(node_of_.size(), workload.wildcards()),
       ranks_(node_of_.size()),
       nodes_(workload.senders().back() + std::size_t{1}),
       ranks_by_node_(node_of_.size()),
+      script_(script),
       ranks_left_(std::ssize(node_of_)) {
+    if (!script.delays.empty()) number_sends();
     for (const NodeId node : node_of_) ++nodes_[node].ranks;
     RankId total = 0;
     for (Node& node : nodes_) {
@@ -66,6 +68,17 @@ void Job::start(Post& post) {
         execution_->start(rank, issuer);
     }
     settle(post);
+}
+
+void Job::act(Post& post, RankId rank, const std::function<void(Issuer&)>& action) {
+    RankIssuer issuer{*this, post, rank};
+    action(issuer);
+    settle(post);
+}
+
+const Transfer* Job::peek(const Envelope& wanted) const {
+    const Handle handle = matcher_.peek(wanted);
+    return handle == no_handle ? nullptr : &transfers_[handle];
 }
 
 void Job::pass_on_notices(Post& post) {
@@ -148,6 +161,10 @@ void Job::ring(Post& post, std::uint64_t token) {
             break;
         case About::local_letter:
             take_local_letter(post, which, detail);
+            break;
+        case About::delayed_letter:
+            post.send(delayed_letters_[which]);
+            delayed_letters_.remove(which);
             break;
     }
     settle(post);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -12,7 +13,7 @@ namespace weir {
 /// the two ends of a message, and stalling.cpp the reasons why it may never finish.
 class Job final : public Agent {
 public:
-    explicit Job(const RankWorkload& workload);
+    Job(const RankWorkload& workload, std::unique_ptr<Execution> execution, const RankScript& script);
 
     void trace_into(Trace& trace, std::uint32_t workload) override;
     void start(Post& post) override;
@@ -32,6 +33,21 @@ public:
     [[nodiscard]] std::optional<Stall> stall_in_part() const override;
     void report(WorkloadResults& results, Time end) const override;
 
+    // The rest is for the checker, which drives a job with no clock.
+    /// Lets a rank issue operations out of turn.
+    void act(Post& post, RankId rank, const std::function<void(Issuer&)>& action);
+    /// The unexpected message that a receive would take.
+    [[nodiscard]] const Transfer* peek(const Envelope& wanted) const;
+    [[nodiscard]] const Transfer& transfer_of(std::uint64_t note_or_token) const {
+        return transfers_[static_cast<Handle>(note_or_token)];
+    }
+    /// Its data has been discarded, and would be again.
+    [[nodiscard]] bool is_futile(const Transfer& transfer) const;
+    static bool is_for_sender(const Letter& letter) { return letter.kind >= for_sender; }
+    /// Before it starts. `number_of` is then which of its rank's sends a transfer is.
+    void number_sends() { sends_by_rank_.resize(ranks_.size()); }
+    [[nodiscard]] std::uint32_t number_of(Handle transfer) const { return send_numbers_[transfer]; }
+
 private:
     class RankIssuer;
     class SendingEnd;
@@ -46,6 +62,7 @@ private:
         timer,
         local_left,
         local_letter,
+        delayed_letter,
     };
 
     /// A letter's kind is an input for the end that it goes to, or this.
@@ -87,8 +104,9 @@ private:
     void notify_at(Post& post, Time at, const Notice& notice);
     void set_alarm(Post& post, Time at, About about, Handle which, std::uint8_t detail = 0) {
         if (about != About::timer) ++alarms_;
-        post.set_alarm(at, std::uint64_t{detail} << 40U |
-                               std::uint64_t{static_cast<std::uint8_t>(about)} << 32U | which);
+        const std::uint64_t token =
+            std::uint64_t{detail} << 40U | std::uint64_t{static_cast<std::uint8_t>(about)} << 32U | which;
+        about == About::timer ? post.set_timer(at, token) : post.set_alarm(at, token);
     }
     /// Lets ranks act on all that has happened.
     void settle(Post& post) {
@@ -105,6 +123,9 @@ private:
     void tell_sender(Post& post, Handle handle, SenderInput input);
     /// Returns whether it is in the output buffer already.
     bool dispatch(Post& post, Handle handle, std::uint8_t kind, Sender::Notices notices = {});
+    void number_send(RankId rank, Handle handle);
+    /// Returns whether the script holds it up.
+    bool delay(Post& post, Letter letter);
     void grant_copies(Post& post);
     void grant_credits(Post& post, Envelope ends);
     [[nodiscard]] Room share_of(const Room& buffer, NodeId node) const;
@@ -127,7 +148,6 @@ private:
     void trace_unexpected(const Post& post);
 
     // stalling.cpp
-    [[nodiscard]] bool is_futile(const Transfer& transfer) const;
     /// By rank: whether it is at work, or waits for something that may yet happen.
     [[nodiscard]] std::vector<bool> live_ranks() const;
 
@@ -155,8 +175,10 @@ private:
 
     Trace* trace_ = nullptr;
     std::uint32_t traced_workload_ = 0;
-    std::uint64_t traced_sends_ = 0;
-    std::vector<std::uint64_t> traced_messages_;  ///< By transfer
+    std::vector<std::uint32_t> sends_by_rank_;  ///< These two are empty unless sends are numbered
+    std::vector<std::uint32_t> send_numbers_;   ///< By transfer
+    const RankScript& script_;
+    Pool<Letter> delayed_letters_;
 
     std::int64_t ranks_left_;
     std::int64_t alarms_ = 0;    ///< Other than protocols' timers

@@ -39,6 +39,11 @@ Handle Matcher::arrive(const Envelope& envelope, Handle message) {
     return receive;
 }
 
+Handle Matcher::peek(const Envelope& wanted) const {
+    const auto found = unexpected_by_envelope_.find(wanted);
+    return found == unexpected_by_envelope_.end() ? no_handle : unexpected_[found->second.front].message;
+}
+
 void Matcher::index_recent(Rank& rank) {
     for (; !rank.recent.empty(); ++rank.indexed) {
         const Handle first = rank.recent.pop(posted_);

@@ -40,6 +40,8 @@ public:
     /// Each returns its partner, or else joins its queue and returns `no_handle`.
     Handle post(const Envelope& wanted, Handle receive);
     Handle arrive(const Envelope& envelope, Handle message);
+    /// The message that `post` would return.
+    [[nodiscard]] Handle peek(const Envelope& wanted) const;
 
 private:
     /// A receive leaves out the source, the tag, both or neither.

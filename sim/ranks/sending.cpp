@@ -116,6 +116,8 @@ void Job::begin_send(Post& post, RankId rank, const Operation& operation) {
                         .to_node = node_of_[operation.peer]};
     });
     ++unconsumed_;
+    if (!sends_by_rank_.empty()) [[unlikely]]
+        number_send(rank, handle);
     if (trace_ != nullptr) [[unlikely]]
         trace_step(post, {Trace::Step::Kind::send, 0, rank, operation.processor, start, start + overhead, {}},
                    operation.site, handle);
@@ -156,14 +158,30 @@ bool Job::dispatch(Post& post, Handle handle, std::uint8_t kind, Sender::Notices
         set_alarm(post, copied + post.costs.memory_latency, About::local_letter, handle, kind);
         return true;
     }
-    return post.send({.size = size,
-                      .note = handle,
-                      .to = kind >= for_sender ? transfer.from_node : transfer.to_node,
-                      .kind = kind,
-                      .message_class = static_cast<std::uint8_t>(is_data ? 0 : 1),
-                      .is_control = !is_data,
-                      .tells_buffered = notices.buffered,
-                      .tells_left = notices.left});
+    const Letter letter{.size = size,
+                        .note = handle,
+                        .to = kind >= for_sender ? transfer.from_node : transfer.to_node,
+                        .kind = kind,
+                        .message_class = static_cast<std::uint8_t>(is_data ? 0 : 1),
+                        .is_control = !is_data,
+                        .tells_buffered = notices.buffered,
+                        .tells_left = notices.left};
+    return (!script_.delays.empty() && delay(post, letter)) || post.send(letter);
+}
+
+[[gnu::noinline]] void Job::number_send(RankId rank, Handle handle) {
+    send_numbers_.resize(transfers_.extent());
+    send_numbers_[handle] = sends_by_rank_[rank]++;
+}
+
+[[gnu::noinline]] bool Job::delay(Post& post, Letter letter) {
+    const auto found = script_.delays.find({transfers_[letter.note].envelope.from, number_of(letter.note)});
+    if (found == script_.delays.end()) return false;
+    const Time until = letter.is_control ? found->second.control : found->second.data;
+    if (until <= post.now) return false;
+    letter.tells_buffered = false;
+    set_alarm(post, until, About::delayed_letter, delayed_letters_.add(letter));
+    return true;
 }
 
 void Job::buffered(Post& post, std::uint32_t note) {

@@ -242,7 +242,6 @@ private:
     std::vector<const Room*> lacks_;
 };
 
-/// Its data has been discarded, and would be again.
 bool Job::is_futile(const Transfer& transfer) const {
     return transfer.is_seen && transfer.transmissions > 0 && transfer.buffer != nullptr &&
            !transfer.has_data && !transfer.is_left_waiting && transfer.credit == Transfer::Claim::none &&

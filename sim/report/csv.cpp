@@ -24,8 +24,8 @@ std::string links_csv(const Results& results) {
     for (const LinkUse& link : results.links) {
         // What a node's buffers hold is not tracked.
         const std::string peak = link.to.is_node ? "" : fmt::to_string(link.peak.count);
-        fmt::format_to(std::back_inserter(csv), "{},{},{},{},{},{:.6f},{},{}\n", link.from.name(),
-                       link.to.name(), in_nanoseconds(link.busy), in_nanoseconds(link.blocked),
+        fmt::format_to(std::back_inserter(csv), "{},{},{},{},{},{:.6f},{},{}\n", csv_cell(link.from.name()),
+                       csv_cell(link.to.name()), in_nanoseconds(link.busy), in_nanoseconds(link.blocked),
                        in_nanoseconds(link.idle), link.utilization(), link.buffer.count, peak);
     }
     return csv;

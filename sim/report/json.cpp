@@ -27,15 +27,8 @@ Json json_of(const LinkUse& link) {
 }
 
 Json json_of(const Deadlock& deadlock) {
-    Json cycle = Json::array();
-    for (const Wait& wait : deadlock.cycle) {
-        cycle.push_back({{"place", wait.place},
-                         {"holds", wait.holds},
-                         {"wants", wait.wants},
-                         {"sentence", wait.sentence}});
-    }
     return {{"kind", deadlock.kind},
-            {"cycle", cycle},
+            {"cycle", waits_json(deadlock.cycle)},
             {"blocked", deadlock.blocked},
             {"advice", deadlock.advice}};
 }
@@ -109,12 +102,23 @@ Json congestion_json(const std::optional<CongestionTree>& found) {
             {"root", found ? json_of(tree.root) : Json{}}};
 }
 
-/// For names that are known to differ. Adding them by key would search all the earlier ones each time.
+}  // namespace
+
 void append(Json& object, const std::string& key, Json value) {
     object.get_ref<Json::object_t&>().emplace_back(key, std::move(value));
 }
 
-}  // namespace
+Json waits_json(const std::vector<Wait>& waits) {
+    Json cycle = Json::array();
+    for (const Wait& wait : waits) {
+        cycle.push_back({{"place", wait.place},
+                         {"holds", wait.holds},
+                         {"wants", wait.wants},
+                         {"sentence", wait.sentence}});
+        if (wait.flow) cycle.back()["flow"] = {{"from", wait.flow->from}, {"to", wait.flow->to}};
+    }
+    return cycle;
+}
 
 std::string_view version() { return WEIR_VERSION; }
 

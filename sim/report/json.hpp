@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "weir/check.hpp"
 #include "weir/fit.hpp"
 #include "weir/results.hpp"
 #include "weir/setting.hpp"
@@ -17,6 +18,10 @@ Json json_heading();
 /// All but the scenario.
 Json json_of(const Results& results);
 Json json_of(const Fit& fit);
+Json json_of(const CheckResults& results);
+Json waits_json(const std::vector<Wait>& waits);
+/// For names that are known to differ. Adding them by key would search all the earlier ones each time.
+void append(Json& object, const std::string& key, Json value);
 Json json_of(const Setting& setting);
 /// A whole one has no decimal point.
 Json json_number(double number);

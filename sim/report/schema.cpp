@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include <boost/algorithm/string/case_conv.hpp>
+
 #include "sim/report/json.hpp"
 #include "sim/scenario/keys.hpp"
 #include "sim/scenario/scalar.hpp"
@@ -62,6 +64,7 @@ void add_forms(const Parameter& parameter, Json& forms) {
             forms.push_back(typed("boolean"));
             break;
         case Type::text:
+        case Type::switch_name:
         case Type::variable:
         case Type::path:
         case Type::expression:
@@ -99,8 +102,14 @@ void add_forms(const Parameter& parameter, Json& forms) {
 
 Json schema_of(const Parameter& parameter) {
     Json forms = Json::array({{{"$ref", "#/definitions/param"}}});
-    if (!parameter.words.empty()) forms.push_back({{"enum", parameter.words}});
+    std::vector<std::string> words = parameter.words;
+    // Any word may be in either case, and turns such as NW usually are in capitals.
+    for (const std::string& word : parameter.words) {
+        if (word.size() == 2) words.push_back(boost::to_upper_copy(word));
+    }
+    if (!words.empty()) forms.push_back({{"enum", words}});
     add_forms(parameter, forms);
+    for (const Parameter& list : parameter.list_form) forms.push_back(schema_of(list));
     if (parameter.type == Type::record && !parameter.words.empty()) forms.push_back(typed("boolean"));
     if (parameter.type <= Type::list && !parameter.fields.empty()) {
         forms.push_back({{"type", "array"}, {"items", schema_of(parameter.fields.front())}});

@@ -44,19 +44,8 @@ std::string verdict(const Results& results) {
 }
 
 Rows cycle_rows(const Deadlock& deadlock) {
-    constexpr std::size_t most_shown = 24;
-    const std::string_view label = deadlock.is_closed ? "Cycle" : "Waits";
     const bool is_of_ranks = deadlock.kind == "program" || deadlock.kind == "protocol";
-    Rows rows;
-    for (std::size_t step = 0; step < deadlock.cycle.size(); ++step) {
-        if (step < most_shown - 1 || step + 1 == deadlock.cycle.size()) {
-            rows += row(fmt::format("{:<9}{:>3}.", step == 0 ? label : "", step + 1),
-                        deadlock.cycle[step].sentence);
-        } else if (step == most_shown - 1) {
-            rows += row(
-                "", fmt::format("... {} more, which --json lists ...", deadlock.cycle.size() - most_shown));
-        }
-    }
+    Rows rows = wait_rows(deadlock);
     rows +=
         row("", fmt::format("{}: {}.",
                             deadlock.is_closed ? "That is back at 1. Stuck behind the cycle" : "Also stuck",
@@ -192,6 +181,22 @@ std::string status_line(const Progress& progress) {
     const std::string goal = progress.phase_end == never ? "" : " of " + spoken(progress.phase_end);
     return fmt::format("{}: at {}{}, {} delivered", progress.phase, spoken(progress.now), goal,
                        counted(progress.packets_delivered, "packet"));
+}
+
+Rows wait_rows(const Deadlock& deadlock) {
+    constexpr std::size_t most_shown = 24;
+    const std::string_view label = deadlock.is_closed ? "Cycle" : "Waits";
+    Rows rows;
+    for (std::size_t step = 0; step < deadlock.cycle.size(); ++step) {
+        if (step < most_shown - 1 || step + 1 == deadlock.cycle.size()) {
+            rows += row(fmt::format("{:<9}{:>3}.", step == 0 ? label : "", step + 1),
+                        deadlock.cycle[step].sentence);
+        } else if (step == most_shown - 1) {
+            rows += row(
+                "", fmt::format("... {} more, which --json lists ...", deadlock.cycle.size() - most_shown));
+        }
+    }
+    return rows;
 }
 
 Rows design_rows(const Setting& settings, const Results& results) {

@@ -8,6 +8,7 @@
 // The parts of summaries, which pages show too.
 namespace weir {
 
+Rows wait_rows(const Deadlock& deadlock);
 Rows design_rows(const Setting& settings, const Results& results);
 Rows verdict_rows(const Results& results);
 Rows figure_rows(const Results& results);

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "sim/fabric/failed_links.hpp"
 #include "sim/fabric/state.hpp"
 #include "sim/scenario/keys.hpp"
 #include "weir/limits.hpp"
@@ -155,6 +156,16 @@ void warn_of_folded_classes(Design& design, const Setting& routing) {
 
 }  // namespace
 
+void require_workloads(const Scenario& scenario) {
+    if (scenario.settings()["workloads"].items.empty())
+        scenario.settings().fail("the key 'workloads' is missing or empty, and a run needs one");
+}
+
+bool has_stand_in_routing(const Setting& scenario) {
+    const Setting& routing = scenario["routing"];
+    return routing.kind() == "up_down" && !(routing.given && routing["kind"].given);
+}
+
 Design::Design(const Scenario& scenario, const std::function<void(double)>& on_memory)
     : random(scenario.settings()["run"]["seed"].integer<std::uint64_t>()),
       topology(make_model<Topology>(scenario.settings()["topology"])) {
@@ -172,7 +183,14 @@ Design::Design(const Scenario& scenario, const std::function<void(double)>& on_m
     }
 
     MemoryBudget budget{settings, *topology};
-    routing = make_model<Routing>(settings["routing"], {*topology});
+    if (has_failed_links(settings["topology"]))
+        topology->fail_links(settings["topology"]["failed_links"],
+                             settings["run"]["seed"].integer<std::uint64_t>());
+    routing = make_model<Routing>(settings["routing"], {*topology, random.stream("routing")});
+    if (topology->has_failures()) routing = without_failed_links(std::move(routing), *topology);
+    if (has_stand_in_routing(settings))
+        warnings.emplace_back("the scenario names no routing, so this is up_down.");
+    if (std::string warning = routing->warning(); !warning.empty()) warnings.push_back(std::move(warning));
     budget.add_classes(routing->classes());
 
     for (const Setting& setting : settings["workloads"].items) {
@@ -194,9 +212,12 @@ Design::Design(const Scenario& scenario, const std::function<void(double)>& on_m
     units.packet = largest_packet(workloads, format, topology->is_ideal() ? nullptr : &settings["packet"]);
 
     const auto flow_control = make_model<FlowControl>(settings["flow_control"], units);
-    network =
-        std::make_unique<Network>(settings, NetworkPlan{*topology, *routing, *flow_control, units, format,
-                                                        networks, reserved_flits(workloads, networks)});
+    network = std::make_unique<Network>(
+        settings, NetworkPlan{*topology, *routing, *flow_control, units, format, networks,
+                              reserved_flits(workloads, networks),
+                              std::ranges::any_of(workloads, [](const NamedWorkload& one) {
+                                  return one.model->is_scripted();
+                              })});
     warn_of_folded_classes(*this, settings["routing"]);
 }
 

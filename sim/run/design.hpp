@@ -24,6 +24,10 @@ struct Design {
     std::vector<std::string> warnings;
 };
 
+void require_workloads(const Scenario& scenario);
+/// Whether the user has left it to Weir on a network that has no routing of its own.
+bool has_stand_in_routing(const Setting& scenario);
+
 /// Gives each class of each workload its virtual network, and returns how many there are.
 std::uint32_t assign_virtual_networks(const Setting& scenario, std::vector<NamedWorkload>& workloads);
 

@@ -43,8 +43,9 @@ bool Driver::run_to(Time time, const std::function<void()>& on_pause) {
 bool Driver::ends_at(Machine::Pause pause, Time time) {
     if (pause == Machine::Pause::finished) return end(Outcome::completed, "Every finite workload is done.");
     if (const std::optional<NoRoute> no_route = machine_.interconnect().no_route()) {
-        return end(Outcome::unroutable, fmt::format("The routing finds no way from switch {} to node {}.",
-                                                    no_route->where, no_route->destination));
+        return end(Outcome::unroutable,
+                   fmt::format("The routing finds no way from {} to node {}.",
+                               machine_.network().site(no_route->where).name(), no_route->destination));
     }
     if (pause == Machine::Pause::lull) return is_deadlocked();
     if (pause == Machine::Pause::worked) {

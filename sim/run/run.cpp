@@ -142,6 +142,7 @@ private:
         const Network& network = *design_.network;
         const FabricCounts counts = machine_.interconnect().counts();
         results_.nodes = network.nodes;
+        results_.switch_names = network.topology.names();
         results_.switches = network.is_ideal ? 0 : network.switches;
         results_.virtual_networks = network.virtual_networks;
         results_.virtual_channels = network.most_channels / network.virtual_networks;
@@ -205,6 +206,7 @@ private:
 }  // namespace
 
 Results run(const Scenario& scenario, const RunOptions& options) {
+    require_workloads(scenario);
     const auto start = std::chrono::steady_clock::now();
     Results results = Run{scenario, options}.to_end();
     results.performance.wall_s =

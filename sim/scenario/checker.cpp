@@ -191,6 +191,8 @@ void Checker::fill_from_list(Setting& setting, const Value& value, const Paramet
             setting.fail("cannot be empty");
         }
         fill_items(setting, value, parameter.fields.front());
+    } else if (!parameter.list_form.empty()) {
+        fill_from_list(setting, value, parameter.list_form.front());
     } else if (type == Type::nodes || type == Type::node_or_nodes) {
         fill_items(setting, value, Parameter{"", Type::node_or_nodes, ""});
         for (const Setting& item : setting.items) {
@@ -279,7 +281,8 @@ void Checker::add_field(Setting& record, const Value& value, const Parameter& fi
     } else if (replaced) {
         return;
     } else if (field.fallback) {
-        const Shape shape = field.type == Type::record ? Shape::null : Shape::scalar;
+        const Shape shape =
+            field.type == Type::record || field.type == Type::named ? Shape::null : Shape::scalar;
         record.items.push_back(check({shape, *field.fallback, record.place}, field, record.path, field.name));
         record.items.back().given = false;
     } else if (field.required) {

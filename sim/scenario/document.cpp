@@ -20,7 +20,8 @@ const Parameter& top_level(std::string_view name = {}) {
 
 std::string default_routing(const Setting& topology) {
     try {
-        return make_model<Topology>(topology)->default_routing();
+        const std::unique_ptr<Topology> model = make_model<Topology>(topology);
+        return has_failed_links(topology) && model->is_two_way() ? "up_down" : model->default_routing();
     } catch (const InputError& error) {
         throw RangeError{error};
     }

@@ -112,7 +112,7 @@ std::vector<Parameter> node_keys() {
 }
 
 Parameter overrides() {
-    const Parameter pair = Parameter{"", Type::list, ""}.of(Parameter{"", Type::integer, ""}.at_least(0));
+    const Parameter pair = Parameter{"", Type::list, ""}.of(Parameter{"", Type::switch_name, ""});
     return Parameter{"overrides", Type::list, "Changes to single places. Later entries win."}.optional().of(
         Parameter{"", Type::record, ""}.with({
             Parameter{"nodes", Type::nodes, "These nodes, and their links."}.optional(),
@@ -126,15 +126,27 @@ Parameter overrides() {
         }));
 }
 
+Parameter failed_links() {
+    return Parameter{"failed_links", Type::record,
+                     "Pairs of switches whose cables carry nothing: `[[0, 1]]`. A third number picks one of "
+                     "several cables, from 0. "
+                     "The routing then defaults to `up_down`."}
+        .optional()
+        .with({Parameter{"random", Type::integer, "This many cables, drawn from `run.seed`."}.at_least(0)})
+        .or_list(Parameter{"", Type::list, ""}.of(Parameter{"", Type::switch_name, ""}));
+}
+
 Parameter workloads() {
-    return Parameter{"workloads", Type::named, "Workloads by name. They share the network."}.of(
-        Parameter{"", Type::model, ""}
-            .from_family("workload")
-            .with({
-                Parameter{"nodes", Type::nodes, "Who sends, or runs ranks."}.by_default("all"),
-                Parameter{"class", Type::text, "The message class, which decides the virtual network."}
-                    .by_default("data"),
-            }));
+    return Parameter{"workloads", Type::named,
+                     "Workloads by name. They share the network. A run needs at least one."}
+        .by_default("")
+        .of(Parameter{"", Type::model, ""}
+                .from_family("workload")
+                .with({
+                    Parameter{"nodes", Type::nodes, "Who sends, or runs ranks."}.by_default("all"),
+                    Parameter{"class", Type::text, "The message class, which decides the virtual network."}
+                        .by_default("data"),
+                }));
 }
 
 std::vector<Parameter> run_keys() {
@@ -184,7 +196,9 @@ Parameter scenario_keys() {
         Parameter{"title", Type::text, "Heads the summary."}.optional(),
         Parameter{"params", Type::named, "Values by name, for `$name` and for expressions."}.optional().of(
             anything),
-        Parameter{"topology", Type::model, "The shape of the network."}.from_family("topology"),
+        Parameter{"topology", Type::model, "The shape of the network."}
+            .from_family("topology")
+            .with({failed_links()}),
         Parameter{"routing", Type::model, "How packets find their way. Each topology names its default."}
             .from_family("routing")
             .optional(),

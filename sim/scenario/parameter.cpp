@@ -44,6 +44,11 @@ Parameter& Parameter::with(std::vector<Parameter> keys) {
     return *this;
 }
 
+Parameter& Parameter::or_list(Parameter item) {
+    list_form = {Parameter{"", Type::list, ""}.optional().of(std::move(item))};
+    return *this;
+}
+
 Parameter& Parameter::from_family(std::string model_family) {
     family = std::move(model_family);
     return *this;

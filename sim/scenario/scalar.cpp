@@ -73,6 +73,19 @@ void read_nodes(Setting& setting, const Parameter& parameter, const Constants& c
     setting.ranges.push_back({node, node});
 }
 
+/// Only the topology knows whether the text is a name, so the number is kept beside it.
+void read_switch(Setting& setting, const Constants& constants) {
+    try {
+        const double number = plain_number(setting.text, constants);
+        if (number != std::floor(number) || std::abs(number) > limits::whole_number) return;
+        setting.amount = number;
+        setting.ranges.push_back({setting.integer(), setting.integer()});
+        if (setting.text == std::to_string(setting.integer())) setting.form = Setting::Form::number;
+    } catch (const ExpressionError&) {
+        return;
+    }
+}
+
 void read_flag(Setting& setting) {
     const std::optional<bool> flag = literal_flag(setting.text);
     if (!flag) setting.fail(fmt::format("must be true or false, and is {}", in_quotes(setting.text)));
@@ -99,6 +112,9 @@ void read_typed(Setting& setting, const Parameter& parameter, const Constants& c
             break;
         case Type::expression:
             setting.expression = over_nodes(setting.text, constants);
+            break;
+        case Type::switch_name:
+            read_switch(setting, constants);
             break;
         case Type::flag:
             read_flag(setting);
@@ -131,6 +147,8 @@ std::string type_name(const Parameter& parameter) {
             return "a length (`10 m`)";
         case Type::text:
             return "text";
+        case Type::switch_name:
+            return "a switch's name or number";
         case Type::path:
             return "a file's path";
         case Type::nodes:
@@ -235,7 +253,8 @@ std::string accepted_values(const Parameter& parameter) {
     if (parameter.minimum) forms.back() += fmt::format(" from {}", *parameter.minimum);
     if (parameter.maximum) forms.back() += fmt::format(" up to {:g}", *parameter.maximum);
     for (const std::string& word : parameter.words) forms.push_back(fmt::format("`{}`", word));
-    if (parameter.type < Type::list && !parameter.fields.empty()) forms.emplace_back("a list");
+    if ((parameter.type < Type::list && !parameter.fields.empty()) || !parameter.list_form.empty())
+        forms.emplace_back("a list");
     return fmt::to_string(fmt::join(forms, " or "));
 }
 

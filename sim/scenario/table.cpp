@@ -152,6 +152,7 @@ private:
                 if (!unit.empty() && literal_number(value.text)) value.text += " " + unit;
             }
             value.given = !value.text.empty();
+            if (!value.given && !column.required && !column.fallback) continue;
             if (!value.given && !column.fallback) value.fail("this row has no value for it");
             if (!value.given) value.text = column.fallback.value_or("");
             read_scalar(value, column, {});

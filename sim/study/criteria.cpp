@@ -15,7 +15,7 @@ namespace {
 /// A path through a null leads to that null.
 const Json& look_up(const Json& results, const Setting& expectation) {
     const Json* found = &results;
-    const std::size_t prefix = is_about_fit(expectation) ? fit_prefix.size() : 0;
+    const std::size_t prefix = is_about_run(expectation) ? 0 : expectation.key.find('.') + 1;
     for (std::string_view rest = std::string_view{expectation.key}.substr(prefix); !found->is_null();) {
         const std::string key{rest.substr(0, rest.find('.'))};
         if (!found->is_object())
@@ -72,16 +72,19 @@ void check_kind(const Setting& expectation, const Json& sample) {
     }
 }
 
+void check_word(const Setting& word, const std::vector<std::string>& names) {
+    if (std::ranges::count(names, word.text) == 0)
+        word.fail(fmt::format("there is no {} {}. {}", word.key.substr(word.key.find('.') + 1),
+                              in_quotes(word.text), suggestion(word.text, names)));
+}
+
 void check_outcome(const Setting& outcome) {
     std::vector<std::string> names;
     for (const Outcome one : {Outcome::completed, Outcome::deadlock, Outcome::livelock, Outcome::unroutable,
                               Outcome::time_limit}) {
         names.emplace_back(name_of(one));
     }
-    if (std::ranges::count(names, outcome.text) == 0) {
-        outcome.fail(fmt::format("there is no outcome {}. {}", in_quotes(outcome.text),
-                                 suggestion(outcome.text, names)));
-    }
+    check_word(outcome, names);
 }
 
 /// Forgives only the last digits of a double.
@@ -137,6 +140,8 @@ std::vector<std::string> workload_names(const Scenario& scenario) {
 void check_criterion(const Setting& criterion, const Json& fullest) {
     check_kind(criterion, look_up(fullest, criterion));
     if (criterion.key == "outcome") check_outcome(criterion);
+    if (criterion.key == "check.verdict")
+        check_word(criterion, {"deadlock_free", "not_proved", "can_deadlock", "unroutable"});
 }
 
 Finding hold(const Setting& expectation, const Json& results) {

@@ -14,6 +14,27 @@ void check_expectations(const Scenario& scenario) {
     fit.segments.emplace_back().ns_a_byte = 1;
     for (const Setting& expectation : expectations_of(scenario, is_about_fit))
         check_criterion(expectation, json_of(fit));
+    CheckResults checked;
+    checked.deadlock.emplace();
+    checked.cure.emplace();
+    for (const Setting& expectation : expectations_of(scenario, is_about_check))
+        check_criterion(expectation, json_of(checked));
+}
+
+std::vector<Finding> judge(const Scenario& scenario, const CheckResults& results) {
+    check_expectations(scenario);
+    const Json json = json_of(results);
+    std::vector<Finding> findings;
+    bool names_verdict = false;
+    for (const Setting& expectation : expectations_of(scenario, is_about_check)) {
+        findings.push_back(hold(expectation, json));
+        names_verdict = names_verdict || expectation.key == "check.verdict" ||
+                        (expectation.key == "check.kind" && results.verdict == Verdict::can_deadlock);
+    }
+    if (!names_verdict && results.verdict != Verdict::deadlock_free)
+        findings.push_back(
+            {"check.verdict", text_of(name_of(Verdict::deadlock_free)), text_of(json["verdict"]), false});
+    return findings;
 }
 
 std::vector<Finding> judge(const Scenario& scenario, const Fit& fit) {

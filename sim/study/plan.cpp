@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "sim/run/design.hpp"
 #include "sim/study/commands.hpp"
 #include "sim/study/criteria.hpp"
 #include "sim/study/workers.hpp"
@@ -89,6 +90,7 @@ void Plan::add_point(std::size_t index) {
         const Scenario scenario = document.resolve(&keys);
         Checker checker = document.checker();
         point.numbers = grid_.numbers(index, checker.constants(), &scenario);
+        require_workloads(scenario);
         check_expectations(scenario);
         point.expectations = expectations_of(scenario, is_about_run);
         workloads = workload_names(scenario);

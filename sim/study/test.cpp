@@ -18,11 +18,6 @@ void require_expectations(const Scenario& scenario) {
     const Setting* expect = scenario.settings().find("expect");
     if (expect == nullptr || expect->items.empty())
         scenario.settings().fail("there is no 'expect' to hold this scenario to");
-    for (const Setting& expectation : expect->items) {
-        if (!is_about_run(expectation) && !is_about_fit(expectation)) {
-            expectation.fail("only the results of a run or a fit can be tested");
-        }
-    }
     check_expectations(scenario);
 }
 
@@ -32,14 +27,25 @@ TestResult test_file(const fs::path& file, const std::vector<std::string>& chang
     try {
         const Scenario scenario = Scenario::load(file, changes);
         require_expectations(scenario);
-        const Results results = run(scenario);
-        result.findings = judge(scenario, results);
-        if (std::ranges::any_of(scenario.settings()["expect"].items, is_about_fit)) {
-            std::ranges::copy(judge(scenario, fit(measure_machine(file, changes))),
-                              std::back_inserter(result.findings));
+        const auto start = std::chrono::steady_clock::now();
+        const auto is_wanted = [&](bool (*is_about)(const Setting&)) {
+            return std::ranges::any_of(scenario.settings()["expect"].items, is_about);
+        };
+        const auto add = [&](const std::vector<Finding>& findings, const std::string& reason) {
+            if (result.passed()) result.reason = reason;
+            result.findings.insert(result.findings.end(), findings.begin(), findings.end());
+        };
+        if (is_wanted(is_about_run)) {
+            const Results results = run(scenario);
+            add(judge(scenario, results),
+                results.outcome == Outcome::completed ? results.cause : results.reason);
         }
-        result.reason = results.outcome == Outcome::completed ? results.cause : results.reason;
-        result.wall_s = results.performance.wall_s;
+        if (is_wanted(is_about_check)) {
+            const CheckResults results = check(scenario);
+            add(judge(scenario, results), results.reason);
+        }
+        if (is_wanted(is_about_fit)) add(judge(scenario, fit(measure_machine(file, changes))), "");
+        result.wall_s = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     } catch (const InputError& error) {
         result.error = error.what();
     }

@@ -106,6 +106,39 @@ Status run(const Arguments& arguments) {
     return status;
 }
 
+Status check(const Arguments& arguments) {
+    const Scenario scenario = Scenario::load(arguments.file, arguments.changes);
+    check_expectations(scenario);
+    check_distinct({arguments.witness, arguments.dot, arguments.report});
+    const OutputFile witness{arguments.witness, scenario.files()};
+    const OutputFile dot{arguments.dot, scenario.files()};
+    const OutputFile report{arguments.report, scenario.files()};
+    const CheckResults results = weir::check(
+        scenario, {arguments.budget * 1'000'000, arguments.each_link_failure, arguments.jobs_for()});
+    fmt::print("{}", arguments.json ? json_text(results) : summary(scenario, results));
+    const bool has_witness = results.verdict == Verdict::can_deadlock;
+    if (has_witness && !arguments.json)
+        fmt::print("Witness       {}\n",
+                   witness.is_wanted()
+                       ? arguments.witness + ", which Weir has run into a deadlock"
+                       : "Weir has run it into a deadlock. --witness FILE.yaml saves that scenario");
+    if (witness.is_wanted() && !has_witness)
+        fmt::print(stderr, "note: there is no witness, so '{}' was not written.\n", arguments.witness);
+
+    const std::vector<Finding> findings = judge(scenario, results);
+    const Setting* expect = scenario.settings().find("expect");
+    const bool is_expected = expect != nullptr && std::ranges::any_of(expect->items, [](const Setting& one) {
+                                 return one.key.starts_with("check.");
+                             });
+    const bool holds =
+        is_expected ? conclude(scenario, findings, arguments.json) == Status::good : findings.empty();
+    if (witness.is_wanted() && has_witness) witness.write(results.witness);
+    if (dot.is_wanted()) dot.write(dot_text(results));
+    if (report.is_wanted()) report.write(html_report(scenario, results));
+    if (holds) return Status::good;
+    return results.verdict == Verdict::not_proved ? Status::undecided : Status::bad_outcome;
+}
+
 Status fit(const Arguments& arguments) {
     const std::filesystem::path file = arguments.file;
     check_distinct({arguments.scenario, arguments.report});

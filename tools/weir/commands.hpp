@@ -9,7 +9,7 @@
 
 namespace weir::command {
 
-enum class Status : std::uint8_t { good = 0, bad_outcome = 1, bad_input = 2, bug = 70 };
+enum class Status : std::uint8_t { good = 0, bad_outcome = 1, bad_input = 2, undecided = 3, bug = 70 };
 
 /// What the command line said. Each command reads its own.
 struct Arguments {
@@ -25,6 +25,10 @@ struct Arguments {
     std::string trace;
     std::string trace_from;
     std::string trace_to;
+    std::string witness;
+    std::string dot;
+    std::int64_t budget = 1000;  ///< In millions of steps
+    bool each_link_failure = false;
     std::string folder;
     std::string shard;
     std::string largest;
@@ -43,6 +47,7 @@ struct Arguments {
 Status run(const Arguments& arguments);
 Status sweep(const Arguments& arguments);
 Status search(const Arguments& arguments);
+Status check(const Arguments& arguments);
 Status fit(const Arguments& arguments);
 Status test(const Arguments& arguments);
 Status example(const Arguments& arguments);

@@ -70,6 +70,22 @@ void declare_run(CLI::App& command, Arguments& arguments) {
     add_scenario_options(command, arguments);
 }
 
+void declare_check(CLI::App& command, Arguments& arguments) {
+    command.add_option("FILE", arguments.file, "A scenario in YAML. It needs no workloads")->required();
+    command.add_option("--witness", arguments.witness, "Write a scenario that deadlocks, if there is one")
+        ->type_name("FILE.yaml");
+    command.add_option("--dot", arguments.dot, "Write the cycle for Graphviz")->type_name("FILE");
+    add_report(command, arguments);
+    command.add_flag("--each-link-failure", arguments.each_link_failure,
+                     "Also check the network without each of its links in turn");
+    command
+        .add_option("--budget", arguments.budget,
+                    "Millions of steps before giving up on a proof. Default: 1000")
+        ->check(CLI::Range(1, 1'000'000'000));
+    add_jobs(command, arguments);
+    add_scenario_options(command, arguments);
+}
+
 void declare_sweep(CLI::App& command, Arguments& arguments) {
     command
         .add_option("-o,--output", arguments.folder,
@@ -133,6 +149,8 @@ Status dispatch(int count, char** words) {
     };
 
     declare_run(*add("run", "Simulate one scenario", run), arguments);
+    declare_check(*add("check", "Prove a design free of deadlock, or find a scenario that deadlocks", check),
+                  arguments);
     declare_sweep(*add("sweep", "Run a grid of scenarios, into tables and a report", sweep), arguments);
     declare_search(*add("search", "Find the smallest or largest value that meets requirements", search),
                    arguments);

@@ -20,6 +20,7 @@ public:
     void list_ports(SwitchId at, std::vector<Port>& ports) const override;
     [[nodiscard]] SwitchId entry(NodeId node) const override { return node / radix_; }
     [[nodiscard]] std::string default_routing() const override { return "destination_tag"; }
+    [[nodiscard]] bool is_two_way() const override { return false; }
     [[nodiscard]] Layout layout() const override {
         return {Layout::Shape::layers, std::vector(place_values_.size(), width_), "stage"};
     }

@@ -108,6 +108,7 @@ public:
         return std::make_unique<ScheduleExecution>(schedule_);
     }
 
+    [[nodiscard]] std::string timing_doubt() const override { return unordered_pair(schedule_); }
     [[nodiscard]] std::string warning() const override {
         return schedule_.names_other_nics
                    ? "the schedule names several nics, and they all share their node's one link."

@@ -46,5 +46,8 @@ struct Schedule {
 
 /// Throws InputError.
 Schedule read_schedule(const Setting& file);
+/// Names two sends or receives of one rank that could match the same partner, and that may go in either
+/// order.
+std::string unordered_pair(const Schedule& schedule);
 
 }  // namespace weir

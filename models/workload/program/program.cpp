@@ -50,6 +50,16 @@ public:
         return execute(steps_, static_cast<RankId>(ranks()), format_);
     }
 
+    [[nodiscard]] bool has_fixed_order() const override { return true; }
+    [[nodiscard]] std::string timing_doubt() const override {
+        const auto any = std::ranges::find(steps_, Step::Kind::wait_any, &Step::kind);
+        if (any == steps_.end() || std::ranges::count(steps_, Step::Kind::wait_oldest, &Step::kind) == 0)
+            return {};
+        return fmt::format(
+            "timing decides which request {} takes, and so what a later 'wait: oldest' waits for",
+            any->setting->path);
+    }
+
 private:
     void add(const Setting& setting, std::uint32_t parent, const Context& context) {
         Step step{.setting = action_of(setting), .parent = parent};

@@ -53,3 +53,7 @@ function drawCycle(parent, cycle) {
             label.append('tspan').attr('fill', faint).text(' ' + shortened(wait.holds, 44));
     });
 }
+
+function drawCheck(data, main) {
+    if (data.cycle && data.cycle.length > 0) drawCycle(main, data.cycle);
+}

@@ -31,6 +31,11 @@ Json plotted(double number) {
     return std::isfinite(number) ? json_number(std::stod(fmt::format("{:.7g}", number))) : Json{};
 }
 
+std::string title_of(const Scenario& scenario) {
+    const Setting* title = scenario.settings().find("title");
+    return title != nullptr ? title->text : scenario.files().back().filename().string();
+}
+
 std::string html_of(const Page& page) {
     // With no '<' in it, nothing in the data can end its element.
     const std::string data = boost::replace_all_copy(text_of(page.data, -1), "<", "\\u003c");

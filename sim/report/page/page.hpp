@@ -23,6 +23,7 @@ std::string html_of(const Page& page);
 /// With as many digits as a plot can show. Null if it is not finite.
 Json plotted(double number);
 
+std::string title_of(const Scenario& scenario);
 Json cycle_json(const Deadlock& deadlock);
 
 /// The build makes these from the files in this folder, and from the d3 library.

@@ -33,6 +33,7 @@ Json network_json(const Results& results, const History& history) {
             {"panels", history.layout.panels},
             {"panelName", history.layout.panel_name},
             {"rowLength", history.layout.row_length},
+            {"names", results.switch_names ? Json(*results.switch_names) : Json{}},
             {"isIdeal", results.switches == 0},
             {"linksACell", history.links_a_cell},
             {"ends", ends},
@@ -72,14 +73,14 @@ Json workloads_json(const Results& results) {
 std::string html_report(const Scenario& scenario, const Results& results) {
     constexpr std::size_t longest_listing = 200'000;
     if (!results.history) broken_invariant("a report is made only of a run that kept its history");
-    const Setting* title = scenario.settings().find("title");
+
     Rows lead = verdict_rows(results);
     for (const std::string& warning : results.warnings) lead += row("Warning", warning);
     std::string listing = text_of(json_of(scenario.settings()));
     if (listing.size() > longest_listing)
         listing = "It is too long to show here. `weir run --json` prints it.";
     return html_of(
-        {.title = title != nullptr ? title->text : scenario.files().back().filename().string(),
+        {.title = title_of(scenario),
          .is_good = results.outcome == Outcome::completed,
          .lead = lead,
          .rest = design_rows(scenario.settings(), results) + figure_rows(results),

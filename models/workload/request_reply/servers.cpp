@@ -1,33 +1,12 @@
 #include <algorithm>
-#include <array>
 
 #include <fmt/format.h>
 
+#include "plan.hpp"
 #include "weir/pool.hpp"
-#include "weir/registry.hpp"
-#include "weir/workload.hpp"
 
-namespace weir {
+namespace weir::reads {
 namespace {
-
-enum Leg : std::uint8_t { request, reply, forward, nack };
-constexpr std::array<std::string_view, 4> leg_names{"request", "reply", "forward", "nack"};
-
-/// What the scenario says.
-struct Plan {
-    std::vector<NodeId> senders;
-    std::unique_ptr<Pattern> pattern;
-    Random random{0};
-    PacketFormat format;
-    NodeId nodes = 0;
-    std::int64_t count = 0;
-    std::int64_t outstanding = 0;  ///< Zero for no limit
-    Time service_time{};
-    bool forwards = false;
-    bool nacks = false;
-    std::array<Bytes, 4> sizes;
-    std::array<std::uint8_t, 4> classes{};
-};
 
 class Servers final : public Agent {
 public:
@@ -173,7 +152,14 @@ private:
         Read read{.created = post.now,
                   .random = plan_.random.stream(post.node).stream(static_cast<std::uint64_t>(node.unsent--)),
                   .requester = post.node};
-        read.owner = read.home = plan_.pattern->destination(post.node, read.random);
+        if (const auto own = plan_.listed.find(post.node); own != plan_.listed.end()) {
+            const ListedRead& listed =
+                own->second[static_cast<std::size_t>(plan_.count - node.unsent - 1) % own->second.size()];
+            read.home = listed.home;
+            read.owner = listed.owner.value_or(listed.home);
+        } else {
+            read.owner = read.home = plan_.pattern->destination(post.node, read.random);
+        }
         while (plan_.forwards && (read.owner == read.home || read.owner == read.requester))
             read.owner = read.random.below(plan_.nodes);
         return reads_.add(read);
@@ -257,94 +243,8 @@ private:
     Time finish_{};
 };
 
-class RequestReply final : public Workload {
-public:
-    RequestReply(const Setting& workload, const Context& context) {
-        plan_.nodes = context.topology.nodes();
-        plan_.senders = workload["nodes"].nodes(plan_.nodes);
-        plan_.pattern = make_model<Pattern>(
-            workload["pattern"], {context.topology, plan_.senders, context.random.stream("pattern")});
-        plan_.random = context.random.stream("reads");
-        plan_.format = context.format;
-        plan_.count = workload["count"].integer();
-        plan_.outstanding = workload["outstanding"].is("unlimited") ? 0 : workload["outstanding"].integer();
-        plan_.service_time = workload["service_time"].time(context.units);
-        plan_.forwards = workload.find("forward") != nullptr;
-        plan_.nacks = workload["when_full"].is("nack");
-        for (const Leg leg : {request, reply, forward, nack}) {
-            const Setting* part = workload.find(leg_names[leg]);
-            if (part == nullptr && (leg != nack || !plan_.nacks)) continue;
-            if (part != nullptr) plan_.sizes[leg] = context.message_size((*part)["size"]);
-            plan_.classes[leg] = static_cast<std::uint8_t>(legs_.size());
-            legs_.push_back(leg);
-        }
-        if (plan_.forwards && plan_.nodes < 3) workload["forward"].fail("needs a third node");
-    }
-
-    [[nodiscard]] const std::vector<NodeId>& senders() const override { return plan_.senders; }
-    [[nodiscard]] Bytes largest_message() const override { return std::ranges::max(plan_.sizes); }
-    [[nodiscard]] bool has_agent() const override { return true; }
-    [[nodiscard]] std::unique_ptr<Agent> agent() const override { return std::make_unique<Servers>(plan_); }
-
-    [[nodiscard]] std::vector<std::string> classes(const std::string& own) const override {
-        std::vector<std::string> names;
-        names.reserve(legs_.size());
-        for (const Leg leg : legs_)
-            names.emplace_back(leg == request && own != "data" ? own : leg_names[leg]);
-        return names;
-    }
-
-    /// A node's own reads take the room of a reply, or of a request if it may read from itself.
-    [[nodiscard]] std::int64_t reserved_flits(std::size_t message_class) const override {
-        const Leg leg = legs_[message_class];
-        const auto flits = [&](Leg of) {
-            return static_cast<double>(plan_.format.message_flits(plan_.sizes[of]));
-        };
-        double each =
-            flits(leg) * static_cast<double>(std::min<std::size_t>(plan_.senders.size(), plan_.nodes - 1));
-        if (leg == reply) each = std::max(flits(reply), flits(request));
-        return leg == nack ? 0
-                           : static_cast<std::int64_t>(std::min(
-                                 each * static_cast<double>(std::min(plan_.outstanding, plan_.count)), 1e12));
-    }
-
-private:
-    Plan plan_;
-    std::vector<Leg> legs_;
-};
-
-Parameter part(std::string name, std::string help, std::string size) {
-    return Parameter{std::move(name), Type::record, std::move(help)}.with(
-        {Parameter{"size", Type::size, "Of the message."}.by_default(std::move(size))});
-}
-
-const Registration<Workload, RequestReply> registration{{
-    "request_reply",
-    "Remote reads. A request stays at the front of its input buffer while it is served, and then until its "
-    "answer fits in the output buffer. Its classes are `request`, `reply`, `forward` and `nack`.",
-    {
-        Parameter{"pattern", Type::model, "Who reads from whom."}.from_family("pattern").by_default(
-            "uniform"),
-        Parameter{"count", Type::integer, "Reads by each node."}.at_least(0).at_most(1e12),
-        Parameter{"outstanding", Type::integer,
-                  "The most that a node has under way. With a limit, `node.input_buffer: auto` reserves room "
-                  "for all of them."}
-            .at_least(1)
-            .or_words({"unlimited"})
-            .by_default("unlimited"),
-        part("request", "To the home node.", "16 B").by_default(""),
-        part("reply", "Back to the reader.", "64 B").by_default(""),
-        part("forward", "From the home node to a third, drawn by chance, which serves it too and replies.",
-             "16 B")
-            .optional(),
-        Parameter{"service_time", Type::time, "For each request or forward."}.by_default("0"),
-        Parameter{"when_full", Type::word,
-                  "What a request does at a full input buffer. After a NACK it is sent again, within 1 to 8 "
-                  "service times."}
-            .or_words({"wait", "nack"})
-            .by_default("wait"),
-    },
-}};
-
 }  // namespace
-}  // namespace weir
+
+std::unique_ptr<Agent> servers(const Plan& plan) { return std::make_unique<Servers>(plan); }
+
+}  // namespace weir::reads
