@@ -20,7 +20,8 @@ CycleFinder::CycleFinder(const Dependencies& dependencies, std::span<const Need>
     }
     graph_ = Graph{boost::edges_are_unsorted_multi_pass, ends.begin(), ends.end(), turns.begin(),
                    dependencies.buffers()};
-    boost::strong_components(graph_, boost::make_iterator_property_map(components_.begin(), get(boost::vertex_index, graph_)));
+    boost::strong_components(
+        graph_, boost::make_iterator_property_map(components_.begin(), get(boost::vertex_index, graph_)));
     for (const auto& [from, to] : ends) {
         if (components_[from] == components_[to]) on_cycles_.push_back(from);
     }

@@ -1,6 +1,7 @@
 #include "sim/check/jam.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
 
@@ -17,12 +18,39 @@ struct Tactic {
     std::int64_t fillings = 1;  ///< How many times over each flow could fill its way
     std::size_t flows = 1;      ///< For each target
     bool is_by_chance = false;
+    /// Other traffic, which keeps packets from leaving the targets, and from going round them.
+    enum class Crowd : std::uint8_t { none, among_ends, at_destinations, everywhere } crowd = Crowd::none;
 };
 
 Bytes payload_of(const Inquiry& inquiry, std::int64_t flits) {
     const PacketFormat& format = inquiry.design.network->format;
     return {
         std::clamp(flits * format.flit.count - format.header.count, std::int64_t{1}, format.payload.count)};
+}
+
+void add_crowd(Json& workloads, const std::vector<const AimedFlow*>& flows, const Tactic& tactic,
+               const Network& network, Bytes message) {
+    constexpr std::size_t most_ends = 16;
+    const std::int64_t room = std::ranges::max(flows, {}, &AimedFlow::room)->room;
+    const auto add = [&](Json pattern, const std::vector<NodeId>& senders) {
+        Json crowd{{"kind", "traffic"},
+                   {"pattern", std::move(pattern)},
+                   {"size", fmt::format("{} B", message.count)},
+                   {"load", "max"},
+                   {"stop", fmt::format("{} cycles", 4 * tactic.fillings * room)}};
+        if (!senders.empty()) crowd["nodes"] = senders;
+        append(workloads, fmt::format("crowd_{}", workloads.size() + 1), std::move(crowd));
+    };
+    std::set<NodeId> ends;
+    for (const AimedFlow* flow : flows) {
+        if (ends.size() < most_ends) ends.insert({flow->ends.from, flow->ends.to});
+    }
+    if (tactic.crowd == Tactic::Crowd::everywhere && network.nodes > 1) add("uniform", {});
+    for (const NodeId end : ends) {
+        if (tactic.crowd == Tactic::Crowd::among_ends)
+            add({{"kind", "to"}, {"node", end}}, {ends.begin(), ends.end()});
+        if (tactic.crowd == Tactic::Crowd::at_destinations) add({{"kind", "to"}, {"node", end}}, {end});
+    }
 }
 
 Json with_flows(const Inquiry& inquiry, const std::vector<const AimedFlow*>& flows, const Tactic& tactic,
@@ -50,8 +78,12 @@ Json with_flows(const Inquiry& inquiry, const std::vector<const AimedFlow*>& flo
         if (start > Time{}) message["at"] = fmt::format("{} ps", start.count());
         if (flow->has_choices) message["choices"] = flow->choices;
         Json workload{{"kind", "messages"}, {"list", Json::array({message})}};
-        if (listed != networks.items.end()) workload["class"] = listed->items.front().text;
+
         append(workloads, fmt::format("flow_{}", workloads.size() + 1), std::move(workload));
+    }
+    add_crowd(workloads, flows, tactic, network, {payload.count << 2 * random.below(3)});
+    for (Json& workload : workloads) {
+        if (listed != networks.items.end()) workload["class"] = listed->items.front().text;
     }
     return json;
 }
@@ -119,7 +151,9 @@ std::vector<Buffer> buffers_to_fill(const Dependencies& dependencies, const std:
 
 bool jam(Inquiry& inquiry, const std::vector<Buffer>& targets, bool is_loose, Random& random,
          Budget& budget) {
-    constexpr int tries_by_chance = 12;
+    using enum Tactic::Crowd;
+    constexpr int tries_by_chance = 18;
+    constexpr std::array crowds{among_ends, everywhere, none, everywhere, at_destinations, everywhere};
     const std::vector<std::vector<AimedFlow>> aimed =
         aim_at(inquiry.lanes, targets, is_loose, random, budget);
     const std::int64_t own = inquiry.design.network->largest_packet;
@@ -127,7 +161,8 @@ bool jam(Inquiry& inquiry, const std::vector<Buffer>& targets, bool is_loose, Ra
     std::vector<Tactic> tactics{{own, 2}, {largest, 2}, {largest, 20}, {largest, 20, 3}};
     if (inquiry.design.workloads.empty() || own == largest) tactics.erase(tactics.begin());
     for (int tried = 0; tried < tries_by_chance; ++tried)
-        tactics.push_back({tried % 4 == 3 ? own : largest, 20 + 10 * tried, 1 + random.below(4), true});
+        tactics.push_back({tried % 5 == 4 ? own : largest, 20 + 20 * tried, 1 + random.below(4), true,
+                           crowds[static_cast<std::size_t>(tried) % crowds.size()]});
     return std::ranges::any_of(tactics, [&](const Tactic& tactic) {
         const std::vector<const AimedFlow*> flows = pick_flows(aimed, tactic, is_loose, random);
         return !flows.empty() && inquiry.try_witness(with_flows(inquiry, flows, tactic, random), budget);

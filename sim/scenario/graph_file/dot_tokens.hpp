@@ -35,7 +35,7 @@ public:
         if (rest_.empty()) {
             token.kind = Token::Kind::end;
         } else if (rest_.starts_with("--") || rest_.starts_with("->")) {
-            token.text = advance(2);
+            token.text += advance(2);
         } else if (rest_[0] == '"' || rest_[0] == '<') {
             token = {Token::Kind::text, rest_[0] == '"' ? quoted() : bracketed(), token.place};
         } else if (is_in_word(rest_[0]) || rest_[0] == '-') {
@@ -43,7 +43,7 @@ public:
             token.text = advance(static_cast<std::size_t>(
                 std::find_if_not(rest_.begin() + 1, rest_.end(), is_in_word) - rest_.begin()));
         } else {
-            token.text = advance(1);
+            token.text += advance(1);
         }
         return std::exchange(next_, std::move(token));
     }
