@@ -86,8 +86,9 @@ void ShortestWays::measure_to(SwitchId goal, const std::vector<std::vector<Switc
     };
     reach(goal, 0, 0);
     reach(goal, 1, 0);
-    for (std::size_t next = 0; next < order.size(); ++next) {
-        const auto [at, has_gone_down] = order[next];
+    std::size_t next = 0;
+    while (next < order.size()) {
+        const auto [at, has_gone_down] = order[next++];
         for (const SwitchId sender : senders[at]) {
             if (goes_down(sender, at) != (has_gone_down == 1)) continue;
             for (std::size_t before = 0; before <= has_gone_down; ++before)

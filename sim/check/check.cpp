@@ -32,6 +32,11 @@ std::vector<std::string> assumptions_of(const Inquiry& inquiry) {
     const Network& network = *inquiry.design.network;
     const std::vector<NamedWorkload>& workloads = inquiry.design.workloads;
     std::vector<std::string> all;
+    if (settings["topology"].kind() == "graph")
+        all.push_back(fmt::format("The graph is whole, with {} switches, {} and {}.",
+                                  grouped(network.switches),
+                                  counted(std::ssize(Wiring{*inquiry.design.topology}.cables()), "link"),
+                                  counted(network.nodes, "node")));
     if (!network.is_ideal && settings["switch"]["virtual_channels"].is("auto"))
         all.push_back(
             fmt::format("switch.virtual_channels is left at auto, which is {}.", network.routing.classes()));

@@ -29,15 +29,11 @@ std::optional<Cure> routing_cure(const Inquiry& inquiry) {
         if (is_cure(inquiry, cure.change)) return cure;
     }
     const std::string kind = inquiry.scenario.settings()["routing"].kind();
-    if (const Cure escape{"routing.escape=true", "An escape class is enough."};
+    if (Cure escape{"routing.escape=true", "An escape class is enough."};
         kind == "minimal_adaptive" && is_cure(inquiry, escape.change))
         return escape;
-    const Cure other{"routing={kind: up_down}",
-                     "More channels do not help this routing. up_down routing has no deadlock here."};
-    const bool has_overridden_channels =
-        network.most_channels / network.virtual_networks < network.routing.classes() &&
-        inquiry.scenario.settings().find("overrides") != nullptr;
-    return !has_overridden_channels && is_cure(inquiry, other.change) ? std::optional{other} : std::nullopt;
+    const Cure other{"routing={kind: up_down}", "up_down routing has no deadlock with these channels."};
+    return is_cure(inquiry, other.change) ? std::optional{other} : std::nullopt;
 }
 
 /// A class goes one network above the highest whose messages wait for it. So there are as many as the longest

@@ -25,14 +25,18 @@ public:
         constexpr NodeId first_look = 32;
         if (exchanges_.holds().empty()) return;
         std::vector<Exchanges::Hold> holds = on_cycles(exchanges_.holds());
-        if (holds.empty())
-            return prove("every answer has a virtual network that drains whatever becomes of its request's");
+        if (holds.empty()) {
+            prove("every answer has a virtual network that drains whatever becomes of its request's");
+            return;
+        }
         std::erase_if(holds, [&](const Exchanges::Hold& hold) { return never_fills(hold.held); });
         holds = on_cycles(holds);
-        if (holds.empty())
-            return prove(
+        if (holds.empty()) {
+            prove(
                 "each input buffer has room for all that can be outstanding, so it never holds up the "
                 "network");
+            return;
+        }
         // Most such designs deadlock between neighbours, which spares a large one its whole graph.
         if (network_.nodes > first_look && inquiry_.wants_witness) look_among(first_look, holds);
         if (inquiry_.results.verdict != Verdict::can_deadlock) look_among(network_.nodes, holds);
@@ -49,7 +53,7 @@ private:
     }
 
     /// Taking each virtual network as a whole.
-    std::vector<Exchanges::Hold> on_cycles(std::vector<Exchanges::Hold> holds) const {
+    [[nodiscard]] std::vector<Exchanges::Hold> on_cycles(std::vector<Exchanges::Hold> holds) const {
         Dependencies networks{network_.virtual_networks};
         for (const Exchanges::Hold& hold : holds) networks.add(hold.held, {&hold.needs, 1}, {});
         const CycleFinder finder{networks, networks.needs()};
@@ -98,18 +102,22 @@ private:
         std::ranges::copy_if(finder.on_cycles(), std::back_inserter(inputs),
                              [&](Buffer buffer) { return lanes_.type(buffer).role == Role::to_node; });
         const bool is_whole = nodes == network_.nodes;
-        if (inputs.empty())
-            return is_whole ? prove("no cycle of buffers goes through a node, given who asks whom") : void();
+        if (inputs.empty()) {
+            if (is_whole) prove("no cycle of buffers goes through a node, given who asks whom");
+            return;
+        }
 
         if (const std::optional<double> packets = exchanges_.most_packets(is_involved); packets && is_whole) {
             std::int64_t needed = 0;
             for (const Turn& turn :
                  finder.lightest(inputs, budget_, [&](Buffer buffer) { return packets_to_fill(buffer); }))
                 needed += packets_to_fill(turn.holder);
-            if (*packets < static_cast<double>(needed))
-                return prove(fmt::format(
+            if (*packets < static_cast<double>(needed)) {
+                prove(fmt::format(
                     "at most {:.0f} packets are under way, and filling a cycle of buffers takes {}", *packets,
                     needed));
+                return;
+            }
         }
         const Cycle cycle = finder.lightest(inputs, budget_);
         if (is_whole)

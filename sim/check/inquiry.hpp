@@ -19,7 +19,7 @@ struct Inquiry {
     [[nodiscard]] Scenario variant(const Json& json) const;
 
     /// Runs a scenario, and makes it the witness if it can never finish. Returns what it was stuck in.
-    std::optional<Results> try_witness(const Json& json, Budget& budget);
+    std::optional<Results> try_witness(const Json& json, Budget& left);
     /// These keep the first of the worst.
     void doubt(std::string reason, std::optional<Deadlock> cycle = {});
     void convict(std::string reason, Deadlock deadlock);

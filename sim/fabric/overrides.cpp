@@ -78,9 +78,10 @@ void apply_wires(const Graph& graph, const Network& network, SettingsByLink& res
         std::uint32_t& entry = result.entry_of[edge.idx];
         const auto [found, is_new] =
             known.try_emplace({entry, graph[edge].wire}, static_cast<std::uint32_t>(result.entries.size()));
-        if (is_new)
-            result.entries.emplace_back(LinkSettings{result.entries[entry]})
-                .apply_link(&wires[graph[edge].wire - 1]);
+        if (is_new) {
+            result.entries.push_back(result.entries[entry]);
+            result.entries.back().apply_link(&wires[graph[edge].wire - 1]);
+        }
         entry = found->second;
     }
 }

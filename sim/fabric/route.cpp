@@ -23,9 +23,10 @@ std::optional<std::uint32_t> scripted_way(const Partition& partition, const Pack
     const Setting* choices = partition.network.is_scripted ? partition.stack.choices(packet) : nullptr;
     if (choices == nullptr || place >= choices->items.size()) return std::nullopt;
     const Setting& way = choices->items[place];
-    if (way.number() >= ways)
-        way.fail(fmt::format("the routing has only {} ways here, counted from 0", ways));
-    return way.integer<std::uint32_t>();
+    if (way.number() < ways) return way.integer<std::uint32_t>();
+    if (place == 0) way.fail(fmt::format("the routing has only {} ways here, counted from 0", ways));
+    // Other traffic can turn a packet off the path that its choices were written for.
+    return std::nullopt;
 }
 
 std::uint32_t choose_first_state(const Partition& partition, const Packet& packet, NodeId source,

@@ -28,7 +28,7 @@ Rows outcome_rows(const SweepResults& results) {
     std::vector<std::string> counts;
     for (const auto& [state, count] : count_states(results))
         counts.push_back(fmt::format("{} {}", grouped(count), state));
-    Rows rows = row("Points", fmt::to_string(fmt::join(counts, ", ")));
+    const Rows rows = row("Points", fmt::to_string(fmt::join(counts, ", ")));
     const auto invalid = std::ranges::find(results.points, "invalid", &SweepPoint::outcome);
     return invalid == results.points.end() ? rows : rows + row("  invalid", "as in: " + invalid->reason);
 }

@@ -20,7 +20,7 @@ Estimate estimate_of(const std::vector<double>& samples) {
     if (squares == 0) return {mean, 0};
 
     // The quantile is slow, and a sweep asks for the same one again and again.
-    thread_local std::pair<double, double> latest{0, 0};
+    static thread_local std::pair<double, double> latest{0, 0};
     if (latest.first != count) latest = {count, quantile(boost::math::students_t{count - 1}, 0.975)};
     return {mean, latest.second * std::sqrt(squares / (count - 1) / count)};
 }

@@ -58,9 +58,8 @@ Recommendation recommend_along(const SweepResults& results, std::size_t axis, Li
     std::ranges::stable_sort(
         line, {}, [&](const SweepPoint* point) { return point->numbers[axis].value_or(HUGE_VAL); });
     std::vector<bool> will_do = close_to_best(results, line);
-    if (!results.requirements.empty())
-        std::transform(line.begin(), line.end(), will_do.begin(),
-                       [](const SweepPoint* point) { return point->meets_requirements; });
+    for (std::size_t at = 0; !results.requirements.empty() && at < line.size(); ++at)
+        will_do[at] = line[at]->meets_requirements;
     const auto first = std::ranges::find(will_do, true);
     if (first == will_do.end()) return advice;
     const auto value_at = [&](auto place) {

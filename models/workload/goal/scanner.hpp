@@ -98,7 +98,7 @@ public:
 
 private:
     [[nodiscard]] Place place_of(const char* where, std::int64_t line) const {
-        const std::string_view before{text_.data(), where};
+        const std::string_view before = text_.substr(0, static_cast<std::size_t>(where - text_.data()));
         const std::size_t line_start = before.find_last_of("\r\n") + 1;
         return {place_.source, static_cast<int>(line),
                 static_cast<int>(before.size() - line_start) + (line_start == 0 ? place_.column : 1)};

@@ -7,7 +7,7 @@ void Census::sum_up() {
     for (const auto& kind : messages) unreceived += kind.second;
     senders_wait = senders_wait || unreceived > 0;
     for (std::size_t index = receives.size(); index-- > 0;) {
-        Receive& receive = receives[index];
+        const Receive& receive = receives[index];
         bool& is_from_any = only_from_any.try_emplace(receive.wanted.tag, true).first->second;
         is_from_any = is_from_any && receive.wanted.from == any_rank;
         if (index > 0 && receive.follows_directly && receives[index - 1].wanted == receive.wanted)

@@ -53,7 +53,7 @@ private:
         if (!contention_.for_input && (contends || (contention_.for_send_room && shares_nodes)) &&
             !has_wildcards && needs_buffering() == false) {
             // Room only ever lets a send return sooner.
-        } else if (contends && (!is_determinate || can_overflow(workload_, budget_))) {
+        } else if (contends && (!is_determinate || shares_nodes || can_overflow(workload_, budget_))) {
             if (search_arrivals()) return;
             if (doubt_left.empty()) doubt_left = unmodelled_order(shares_nodes);
         } else {
@@ -64,8 +64,14 @@ private:
                 doubt_left =
                     "ranks on one node compete for its send buffer, in orders that Weir does not try";
         }
-        if (!doubt_left.empty()) return doubt(doubt_left);
+        if (doubt_left.empty()) {
+            prove(has_wildcards);
+        } else {
+            doubt(doubt_left);
+        }
+    }
 
+    void prove(bool has_wildcards) {
         const std::optional<bool> needs = needs_buffering();
         std::optional<bool>& any = inquiry_.results.needs_buffering;
         if (any != true && needs != false) any = needs;

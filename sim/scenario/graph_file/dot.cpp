@@ -13,6 +13,12 @@ namespace {
 using Token = DotTokens::Token;
 using Vertices = std::vector<std::uint32_t>;
 
+Vertices each_once(Vertices vertices) {
+    std::ranges::sort(vertices);
+    vertices.erase(std::ranges::unique(vertices).begin(), vertices.end());
+    return vertices;
+}
+
 class DotReader {
 public:
     DotReader(std::string_view text, const Place& file) : tokens_(text, file) {}
@@ -77,13 +83,11 @@ private:
                 read_attributes(defaults.edge);
             } else if (take("graph")) {
                 read_attributes(unused);
-            } else if (!take(";") && !take(",")) {
+            } else if (!take(";")) {
                 read_statement(defaults, depth, named);
             }
         }
-        std::ranges::sort(named);
-        named.erase(std::ranges::unique(named).begin(), named.end());
-        return named;
+        return each_once(std::move(named));
     }
 
     void read_attributes(GraphFile::Attributes& attributes) {
@@ -106,18 +110,42 @@ private:
 
     /// Empty for a setting of the graph's own.
     Vertices read_end(const Defaults& defaults, std::size_t depth) {
-        if (take("subgraph") && !tokens_.is_at("{")) name();
+        if (take("subgraph") && !tokens_.is_at("{")) return read_subgraph(defaults, depth);
         if (tokens_.is_at("{")) return read_block(defaults, depth + 1);
         const Token first = name();
         if (take("=")) {
             tokens_.take();
             return {};
         }
+        Vertices listed{read_vertex(first, defaults)};
+        while (take(",")) listed.push_back(read_vertex(name(), defaults));
+        return listed;
+    }
+
+    /// One that is named again goes on where it left off.
+    Vertices read_subgraph(const Defaults& defaults, std::size_t depth) {
+        const Token title = name();
+        Vertices& members = subgraphs_[title.text];
+        std::ranges::copy(read_block(defaults, depth + 1), std::back_inserter(members));
+        members = each_once(std::move(members));
+        count(members.size(), title.place);
+        return members;
+    }
+
+    void count(std::size_t edges, const Place& place) {
+        made_ += edges;
+        if (made_ > limits::graph_edges)
+            throw InputError(place, "",
+                             fmt::format("this is past the limit of {} edges", limits::graph_edges));
+    }
+
+    std::uint32_t read_vertex(const Token& first, const Defaults& defaults) {
         while (take(":")) name();
+
         const std::size_t known = graph_.vertices.size();
         const std::uint32_t vertex = graph_.vertex(first.text, first.place);
         if (vertex == known) graph_.vertices.back().attributes = defaults.vertex;
-        return {vertex};
+        return vertex;
     }
 
     void read_statement(const Defaults& defaults, std::size_t depth, Vertices& named) {
@@ -143,12 +171,13 @@ private:
 
     void add_edges(const Vertices& starts, const Vertices& ends, const GraphFile::Attributes& attributes,
                    const Place& place) {
-        made_ += starts.size() * ends.size() * (attributes.size() / 4 + 1);
-        if (made_ > limits::graph_edges)
-            throw InputError(place, "",
-                             fmt::format("this is past the limit of {} edges", limits::graph_edges));
+        count(starts.size() * ends.size() * (attributes.size() / 4 + 1), place);
+        const GraphFile::Attribute* arrows = attributes.find("dir");
+        const bool is_one_way =
+            is_directed_ && (arrows == nullptr || (arrows->value != "none" && arrows->value != "both"));
+
         for (const std::uint32_t from : starts) {
-            for (const std::uint32_t to : ends) add_edge({from, to, is_directed_, place, attributes});
+            for (const std::uint32_t to : ends) add_edge({from, to, is_one_way, place, attributes});
         }
     }
 
@@ -170,6 +199,7 @@ private:
     bool is_directed_ = false;
     std::size_t made_ = 0;  ///< Edges, with one that has many attributes counting as several
     std::map<std::pair<std::uint32_t, std::uint32_t>, std::size_t> strict_edges_;
+    std::map<std::string, Vertices> subgraphs_;
     GraphFile graph_;
 };
 

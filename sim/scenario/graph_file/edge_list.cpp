@@ -32,7 +32,8 @@ std::vector<Cell> cells_in(std::string_view line) {
 
 class EdgeListReader {
 public:
-    EdgeListReader(std::string_view text, Place file) : rest_(text), place_(std::move(file)) {}
+    EdgeListReader(std::string_view text, Place file)
+        : rest_(text), ends_a_line_(text.ends_with('\n') || text.ends_with('\r')), place_(std::move(file)) {}
 
     GraphFile read() {
         skip_to_header();
@@ -81,11 +82,27 @@ private:
         throw InputError(place_of(cell), "", message);
     }
 
+    /// Nothing declares a name here, so a slip would make a new switch.
+    std::uint32_t vertex(const Cell& cell) {
+        const auto [known, is_new] = spellings_.try_emplace(lower_case(cell.text), cell.text);
+        if (known->second != cell.text)
+            fail(cell, fmt::format("{} differs from {} only in letter case", in_quotes(cell.text),
+                                   in_quotes(known->second)));
+        if (cell.text.find('#') != std::string::npos)
+            fail(cell, fmt::format("{} holds '#'. Put a blank before a comment", in_quotes(cell.text)));
+        const auto next = std::next(known);
+        if (is_new && rest_.empty() && !ends_a_line_ && next != spellings_.end() &&
+            next->first.starts_with(known->first))
+            fail(cell, fmt::format("{} is new, and the start of another name. Is the file cut short? If not, "
+                                   "end its last line",
+                                   in_quotes(cell.text)));
+        return graph_.vertex(cell.text, place_of(cell));
+    }
+
     void add_edge(const std::vector<Cell>& cells) {
         if (cells.size() < 2 || cells[0].text.empty() || cells[1].text.empty())
             fail(cells[0], "a link needs two switches. Is the file cut short? Start a title with '#'");
-        GraphFile::Edge edge{graph_.vertex(cells[0].text, place_of(cells[0])),
-                             graph_.vertex(cells[1].text, place_of(cells[1])), false, place_of(cells[0])};
+        GraphFile::Edge edge{vertex(cells[0]), vertex(cells[1]), false, place_of(cells[0])};
         for (std::size_t at = 2; at < cells.size(); ++at) {
             const Cell& cell = cells[at];
             if (cell.text.empty() || cell.text == "{}") continue;
@@ -108,9 +125,11 @@ private:
         if (type == Type::rate) return "bandwidth";
         if (type == Type::time) return "latency";
         if (type == Type::length) return "length";
-        fail(cell, fmt::format("expected a bandwidth, a latency or a length with its unit, and found {}. "
-                               "Start a title with '#'",
-                               in_quotes(text)));
+        fail(cell, fmt::format("expected a bandwidth, a latency or a length with its unit, and found {}. {}",
+                               in_quotes(text),
+                               graph_.edges.empty() && units_.empty()
+                                   ? "Start a title with '#', and leave out other columns"
+                                   : "Leave out other columns"));
     }
 
     /// A list that has every link once each way means one cable by the two.
@@ -123,7 +142,10 @@ private:
     }
 
     std::string_view rest_;
+    bool ends_a_line_;
     Place place_;
+    std::map<std::string, std::string> spellings_;  ///< By the name in lower case
+
     std::vector<std::string> units_;  ///< From the header, by column
     GraphFile graph_;
 };
