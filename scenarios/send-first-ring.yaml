@@ -14,3 +14,4 @@ workloads:
       - recv: {from: (rank - 1) % ranks}
 expect:
   deadlock.kind: program
+  check.verdict: can_deadlock

@@ -9,3 +9,4 @@ expect:
   outcome: completed
   workloads.main.accepted: {near: 0.15, within: 2%}
   workloads.main.saturated: false
+  check.verdict: deadlock_free

@@ -10,3 +10,4 @@ workloads:
 expect:
   outcome: deadlock
   deadlock.kind: routing
+  check.verdict: can_deadlock

@@ -16,6 +16,12 @@ public:
             one_of({"topology: {kind: crossbar, nodes: 16}", "topology: {kind: mesh, dims: [4, 4]}",
                     "topology: {kind: torus, dims: [16]}",
                     "topology: {kind: torus, dims: [4, 2], nodes_per_switch: 2}",
+                    "topology: {kind: mesh, dims: [4, 4]}\nrouting: minimal_adaptive",
+                    "topology: {kind: mesh, dims: [8, 2]}\nrouting: odd_even",
+                    "topology: {kind: mesh, dims: [4, 4]}\nrouting: valiant",
+                    "topology: {kind: torus, dims: [4, 4], failed_links: {random: 3}}",
+                    "topology: {kind: dragonfly, nodes_per_switch: 2, switches_per_group: 2, global_links: "
+                    "2, groups: 4}\nrouting: ugal",
                     "topology: {kind: butterfly, radix: 2, stages: 4}",
                     "topology: {kind: fat_tree, arity: 4, levels: 2, oversubscription: 2}",
                     "topology: {kind: fat_tree, arity: 2, levels: 4}\nrouting: {kind: nearest_ancestor, up: "
@@ -31,7 +37,8 @@ public:
              ", buffer: ", {"auto", "1 packet", "11 flits", text.ends_with("wormhole") ? "1 flit" : "auto"});
         fill(text, ", latency: ", {"0", "2 ns", "4.9 ns"});
         fill(text, ", allocation_delay: ", {"0", "0", "1 ns", "0.3 ns"});
-        fill(text, ", virtual_channels: ", {"auto", "auto", "2", "5"});
+        fill(text, ", virtual_channels: ",
+             {"auto", "auto", text.find("ugal") == std::string::npos ? "2" : "3", "5"});
         fill(text, ", arbiter: ", {"round_robin", "round_robin", "age", "random", "priority"});
         fill(text, "}\nflow_control: {kind: credit, delay: ", {"0", "1.5 ns"});
         fill(text, "}\nvirtual_networks: ", {"separate", "shared"});

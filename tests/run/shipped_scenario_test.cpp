@@ -41,6 +41,7 @@ TEST_CASE("each shipped scenario meets its expectations and keeps its fingerprin
         {"hot-spot-against-bound", "217139cb1d294a7d"},
         {"jacobi", "405caea98efa00f1"},
         {"latency-against-load", "4b29a924f8b0b574"},
+        {"own-network", "ac3fa847a30d7941"},
         {"parking-lot", "66288d3277088cfd"},
         {"ping-pong", "ae6c3b7d1c3639ef"},
         {"pipelined-stream", "2d8ecb745c8084bb"},
@@ -56,6 +57,7 @@ TEST_CASE("each shipped scenario meets its expectations and keeps its fingerprin
         {"torus-deadlock-cured", "99ebd4d15c7d7351"},
         {"tree-saturation", "3f41e855821c3777"},
         {"victim-flow", "a610bf38899910b9"},
+        {"wildcard-race", "c5eb1c5aac05cd75"},
     };
     REQUIRE(examples().size() == fingerprints.size());
     for (const Example& example : examples()) {
@@ -63,7 +65,10 @@ TEST_CASE("each shipped scenario meets its expectations and keeps its fingerprin
         const Scenario scenario = Scenario::parse(example.text);
         const Results results = run(scenario, {.list_links = true});
         REQUIRE_FALSE(judge(scenario, results).empty());
-        for (const Finding& finding : judge(scenario, results)) {
+        std::vector<Finding> findings = judge(scenario, results);
+        if (example.text.find("  check.") != std::string_view::npos)
+            std::ranges::copy(judge(scenario, check(scenario)), std::back_inserter(findings));
+        for (const Finding& finding : findings) {
             INFO(finding.sentence());
             CHECK(finding.holds);
         }

@@ -16,7 +16,8 @@ HOSTILE = "</script><img src=x onerror=alert(1)> & <!--"
 BEFORE = "<script>const errors = []; addEventListener('error', event => errors.push(event.message));</script>"
 AFTER = """<script>
 const all = selector => [...document.querySelectorAll(selector)];
-const found = {errors, title: document.title, images: all('img').length, text: document.querySelector('main').textContent};
+const found = {errors, title: document.title, images: all('img').length,
+               text: document.querySelector('main').textContent};
 for (const kind of ['curve', 'interval', 'outcome', 'wait']) found[kind] = all('.' + kind).length;
 for (const slider of all('input[type=range]')) {
     found.blocked = Array.from({length: +slider.max + 1}, (_, frame) => {
@@ -46,7 +47,8 @@ class PageTest(CommandTest):
         command = [shutil.which("chromium") or "google-chrome", "--headless", "--disable-gpu", "--disable-quic"]
         command += ["--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
         command += [f"--user-data-dir={self.folder}/browser"] + (["--no-sandbox"] if os.geteuid() == 0 else [])
-        dom = subprocess.run([*command, "--dump-dom", page.as_uri()], capture_output=True, text=True, timeout=120).stdout
+        dom = subprocess.run([*command, "--dump-dom", page.as_uri()],
+                             capture_output=True, text=True, timeout=120).stdout
         found = json.loads(html.unescape(re.search(r"<body>(.*)</body>", dom, re.S).group(1)))
         self.assertEqual((found["errors"], found["images"], found["fetched"], found["broken"]), ([], 0, 0, False))
         self.assertEqual(ElementTree.fromstring(found["saved"]).tag, "{http://www.w3.org/2000/svg}svg")
@@ -63,6 +65,9 @@ class PageTest(CommandTest):
 
         results = self.results(ROOT / "scenarios/torus-deadlock.yaml", "--report", "deadlock.html")
         self.assertEqual(self.opened("deadlock.html")["wait"], len(results["deadlock"]["cycle"]))
+
+        self.weir("check", ROOT / "scenarios/torus-deadlock.yaml", "--report", "check.html")
+        self.assertEqual(self.opened("check.html")["wait"], 8)
 
         self.weir("run", ROOT / "scenarios/tree-saturation.yaml", "--report", "large.html")
         self.assertLess((self.folder / "large.html").stat().st_size, 10e6)

@@ -88,7 +88,8 @@ class StudyTest(CommandTest):
         launches = {
             "alone": [batch],
             "array": [array | {"SLURM_ARRAY_TASK_ID": task} for task in (10, 12, 14)],
-            "both": [array | step | {"SLURM_ARRAY_TASK_ID": a, "SLURM_PROCID": b} for a in (10, 12, 14) for b in (0, 1)],
+            "both": [array | step | {"SLURM_ARRAY_TASK_ID": a, "SLURM_PROCID": b}
+                     for a in (10, 12, 14) for b in (0, 1)],
             "mpirun": [batch | {"OMPI_COMM_WORLD_RANK": rank, "OMPI_COMM_WORLD_SIZE": 4} for rank in range(4)],
         }
         for out, tasks in launches.items():
@@ -101,13 +102,15 @@ class StudyTest(CommandTest):
 
     def test_tables_hold_each_result_and_keep_text_as_text(self):
         self.file(MESSAGE + "params: {n: 0}\n")
-        self.sweep("out", "--vary", "title='=1+1', 'a,\"b\"'", "--vary", "params.n=-1", "--vary", "virtual_networks=shared")
+        self.sweep("out", "--vary", "title='=1+1', 'a,\"b\"'", "--vary", "params.n=-1",
+                   "--vary", "virtual_networks=shared")
         rows = self.rows("out")
         self.assertEqual(list(rows[0])[:5], ["title", "params.n", "virtual_networks", "seed", "outcome"])
         self.assertEqual([(row["title"], row["params.n"]) for row in rows], [("'=1+1", "-1"), ('a,"b"', "-1")])
         self.assertEqual((rows[0]["virtual_networks"], rows[0]["result.virtual_networks"]), ("shared", "1"))
         alone = self.results("out", "--row", "2")
-        self.assertEqual(float(rows[1]["workloads.main.latency_ns.p99"]), alone["workloads"]["main"]["latency_ns"]["p99"])
+        self.assertEqual(float(rows[1]["workloads.main.latency_ns.p99"]),
+                         alone["workloads"]["main"]["latency_ns"]["p99"])
         self.assertFalse([name for name in rows[0] if name.startswith("performance")])
 
     def test_exit_status(self):

@@ -4,6 +4,7 @@ import csv
 import json
 import os
 import pty
+import re
 import signal
 import subprocess
 import unittest
@@ -25,6 +26,23 @@ class RunTest(CommandTest):
         self.assertEqual(self.weir("run", name, "--json", "--set", "link.latency=5", status=2).stdout, "")
         self.weir("test", name, "--jobs", "-1", status=2)
         self.weir(status=2)
+
+    def test_check(self):
+        names = "a, 'b\"\\\\', 'c -> d', é, '5'".split(", ")
+        links = ", ".join(f"[{names[at - 1]}, {names[at]}]" for at in range(5))
+        name = self.file(f"topology: {{kind: graph, links: [{links}]}}\n")
+        self.assertIn("name a 'routing'", self.weir("check", name, status=2).stderr)
+        self.weir("check", name, "--set", "routing=up_down")
+        ring = [name, "--set", "routing=shortest_path"]
+        done = self.weir("check", *ring, "--json", "--witness", "w.yaml", "--dot", "c.dot", status=1)
+        found = json.loads(done.stdout)
+        self.assertEqual({step["place"] for step in found["cycle"]}, {f"switch {yaml.safe_load(one)}" for one in names})
+        self.assertEqual(self.results("w.yaml", status=1)["outcome"], "deadlock")
+        drawing = (self.folder / "c.dot").read_text()
+        self.assertEqual(len(re.findall(r'^  wait\d \[label="(?:[^"\\]|\\.)*"]$', drawing, re.M)), 5)
+        self.weir("test", *ring, "--set", "expect.check.verdict=can_deadlock")
+        self.weir("test", *ring, "--set", "expect.check.message_races=0", status=1)
+        self.weir("check", self.file("topology: {kind: crossbar, nodes: 2000}"), "--budget", "1", status=3)
 
     def test_json_is_alone_on_standard_output(self):
         done = self.weir("run", ROOT / "scenarios/torus-deadlock.yaml", "--json")
@@ -105,7 +123,7 @@ class RunTest(CommandTest):
     def test_a_gate_does_not_pass_by_checking_nothing(self):
         self.weir("test", ".", status=2)
         self.assertIn("expect", self.weir("test", self.file(MESSAGE), status=2).stderr)
-        self.weir("test", self.file(MESSAGE + "expect: {check.verdict: deadlock_free}"), status=2)
+        self.weir("test", self.file(MESSAGE + "expect: {check.verdict: can_deadlock}"), status=1)
 
     def test_junit_keeps_users_text_as_text(self):
         self.file(MESSAGE + "expect: {nodes: 2}", "good.yaml")
