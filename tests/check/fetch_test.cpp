@@ -31,9 +31,10 @@ TEST_CASE("a chain of three messages needs three networks") {
 }
 
 TEST_CASE("a NACK is a message too, and needs a way that drains") {
-    const Changes nacks{"workloads.reads.when_full=nack"};
-    CHECK(verdict(reads, nacks) != "deadlock_free");
-    CHECK(verdict(reads, nacks + Changes{"virtual_networks=[[request, nack], [reply]]"}) != "deadlock_free");
+    const Changes nacks{"workloads.reads.when_full=nack", "switch.buffer=auto"};
+    CHECK(verdict(reads, nacks) == "can_deadlock fetch");
+    CHECK(verdict(reads, nacks + Changes{"virtual_networks=[[request, nack], [reply]]"}) ==
+          "can_deadlock fetch");
     CHECK(verdict(reads, nacks + Changes{"virtual_networks=[[request, reply], [nack]]"}) == "deadlock_free");
 }
 
