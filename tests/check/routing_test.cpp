@@ -168,10 +168,10 @@ TEST_CASE("a budget that runs out proves nothing") {
 TEST_CASE("failed links are gone round, or counted") {
     CHECK(verdict(mesh, {"topology.failed_links=[[5, 6], [9, 10]]", "routing=up_down"}) == "deadlock_free");
     CHECK(checked(mesh, {"topology.failed_links=[[0, 1], [0, 4]]", "routing=up_down"}).unroutable_pairs ==
-          2 * 15);
+          15 + 15);
     // Node 0 to the 12 in other columns, and the 3 others of its row to the 4 of its column.
     CHECK(checked(mesh, {"topology.failed_links=[[0, 1]]", "routing=dimension_order"}).unroutable_pairs ==
-          12 + 3 * 4);
+          12 + 12);
     CHECK_THROWS_WITH(verdict(mesh, {"topology.failed_links={random: 1}"}), says("name a 'routing'"));
     CHECK_THROWS_WITH(verdict(mesh, {"topology.failed_links=[[0, 5]]", "routing=up_down"}),
                       says("no link joins"));
