@@ -87,12 +87,13 @@ private:
     bool hand_over(LinkId link, const LinkType& type, std::uint32_t virtual_network) {
         NodeBuffers& buffers = partition_.buffers(node, virtual_network);
         const Packet& packet = partition_.packets[buffers.input.front];
+        const auto flits = packet.flits;
         buffers.refused = !partition_.stack.take(*this, packet);
         if (buffers.refused) return false;
         const ChannelId channel{link, virtual_network * type.channels_per_network};
         // A node is in the partition of the switch that feeds it.
         partition_.agenda.schedule(EventKind::input_room, partition_.now + type.credit_time,
-                                   {channel, packet.flits});
+                                   {channel, flits});
         partition_.packets.remove(partition_.packets.pop(buffers.input));
         ++partition_.counts.delivered;
         if (buffers.input.empty()) state_.arrived &= ~(ChannelMask{1} << virtual_network);

@@ -181,7 +181,9 @@ void PostOffice::note_arrival(Posted& posted, const Packet& packet) const {
                                      mail_.agents[posted.workload]->describe(posted.letter)});
 }
 
-bool PostOffice::take(NodePort& port, const Packet& packet) {
+bool PostOffice::take(NodePort& port, const Packet& in_pool) {
+    // The agent may answer, and a new packet can move the pool.
+    const Packet packet = in_pool;
     const Handle handle = packet.cargo;
     Posted& posted = mail_.letters[handle];
     Agent& agent = *mail_.agents[posted.workload];

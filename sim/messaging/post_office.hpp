@@ -20,7 +20,7 @@ public:
         : mail_(mailroom), network_(network), pacer_(pacer), tallies_(tallies) {}
 
     void ring(NodePort& port, const Alarm& alarm);
-    bool take(NodePort& port, const Packet& packet);
+    bool take(NodePort& port, const Packet& in_pool);
 
     [[nodiscard]] bool has_work(NodeId node) const {
         return mail_.is_in_use() && (mail_.nodes[node].waiting > 0 || !mail_.pollers.empty());
