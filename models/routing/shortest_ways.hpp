@@ -8,7 +8,7 @@
 
 namespace weir {
 
-/// Routes over any wiring, by a table of distances to each switch that has nodes. With `heights`, no packet
+/// Routes over any wiring, by a table of distances to each switch that has nodes. With ranks, no packet
 /// goes up after it has gone down, and its state says whether it has. Failed links are left out.
 class ShortestWays : public Routing {
 public:

@@ -72,19 +72,13 @@ void check_kind(const Setting& expectation, const Json& sample) {
     }
 }
 
-void check_word(const Setting& word, const std::vector<std::string>& names) {
+template <class Named>
+void check_word(const Setting& word, std::initializer_list<Named> all) {
+    std::vector<std::string> names;
+    for (const Named one : all) names.emplace_back(name_of(one));
     if (std::ranges::count(names, word.text) == 0)
         word.fail(fmt::format("there is no {} {}. {}", word.key.substr(word.key.find('.') + 1),
                               in_quotes(word.text), suggestion(word.text, names)));
-}
-
-void check_outcome(const Setting& outcome) {
-    std::vector<std::string> names;
-    for (const Outcome one : {Outcome::completed, Outcome::deadlock, Outcome::livelock, Outcome::unroutable,
-                              Outcome::time_limit}) {
-        names.emplace_back(name_of(one));
-    }
-    check_word(outcome, names);
 }
 
 /// Forgives only the last digits of a double.
@@ -139,9 +133,12 @@ std::vector<std::string> workload_names(const Scenario& scenario) {
 
 void check_criterion(const Setting& criterion, const Json& fullest) {
     check_kind(criterion, look_up(fullest, criterion));
-    if (criterion.key == "outcome") check_outcome(criterion);
+    if (criterion.key == "outcome")
+        check_word(criterion, {Outcome::completed, Outcome::deadlock, Outcome::livelock, Outcome::unroutable,
+                               Outcome::time_limit});
     if (criterion.key == "check.verdict")
-        check_word(criterion, {"deadlock_free", "not_proved", "can_deadlock", "unroutable"});
+        check_word(criterion,
+                   {Verdict::deadlock_free, Verdict::not_proved, Verdict::can_deadlock, Verdict::unroutable});
 }
 
 Finding hold(const Setting& expectation, const Json& results) {

@@ -53,6 +53,7 @@ private:
         if (!contention_.for_input && (contends || (contention_.for_send_room && shares_nodes)) &&
             !has_wildcards && needs_buffering() == false) {
             // Room only ever lets a send return sooner.
+            is_safe_unbuffered_ = true;
         } else if (contends && (!is_determinate || shares_nodes || can_overflow(workload_, budget_))) {
             if (search_arrivals()) return;
             if (doubt_left.empty()) doubt_left = unmodelled_order(shares_nodes);
@@ -117,6 +118,7 @@ private:
     }
 
     std::optional<bool> needs_buffering() {
+        if (is_safe_unbuffered_) return false;
         const PlainProtocol synchronous{"synchronous", inquiry_.design.units};
         Budget budget{inquiry_.budget};
         Offers unused;
@@ -224,6 +226,7 @@ private:
     Offers offers_;
     Time pause_{};
     int tries_ = 0;
+    bool is_safe_unbuffered_ = false;  ///< Known already, which spares a second search
 };
 
 }  // namespace
