@@ -30,9 +30,9 @@ find_package(yaml-cpp 0.7 REQUIRED)
 find_path(WEIR_XXHASH xxhash.h REQUIRED)
 
 # Fused multiply-adds would make results differ between processors. The engine's loops are short and scattered,
-# and vectorising only slows them.
+# and vectorising only slows them. GCC's guess at a virtual call is an interface's empty default, which is never it.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wsign-conversion -ffp-contract=off
-                    -fno-tree-vectorize
+                    -fno-tree-vectorize $<$<CXX_COMPILER_ID:GNU>:-fno-devirtualize-speculatively>
                     $<$<BOOL:${WEIR_WARNINGS_AS_ERRORS}>:-Werror>)
 
 include(cmake/examples.cmake)

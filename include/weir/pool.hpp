@@ -23,10 +23,8 @@ public:
     Pool& operator=(Pool&&) noexcept = default;
     ~Pool() = default;
 
-    Record& operator[](Handle handle) { return (*chunks_[handle / chunk_size])[handle % chunk_size]; }
-    const Record& operator[](Handle handle) const {
-        return (*chunks_[handle / chunk_size])[handle % chunk_size];
-    }
+    Record& operator[](Handle handle) { return *address_of(handle); }
+    const Record& operator[](Handle handle) const { return *address_of(handle); }
     /// Every handle is below this. A record that was removed keeps its last value.
     [[nodiscard]] Handle extent() const { return extent_; }
     [[nodiscard]] std::int64_t live() const { return extent_ - static_cast<std::int64_t>(spare_count_); }
@@ -49,6 +47,11 @@ public:
 private:
     static constexpr Handle chunk_size = 1024;
     using Chunk = std::array<Record, chunk_size>;
+
+    /// Without the laundering, GCC works the address out again for each field.
+    [[nodiscard]] Record* address_of(Handle handle) const {
+        return std::launder(&(*chunks_[handle / chunk_size])[handle % chunk_size]);
+    }
 
     [[gnu::noinline]] void grow() {
         // Each record brings others with it, and running out should be an error and not the kernel's kill.

@@ -229,16 +229,17 @@ private:
 
     /// Puts the packet at the front of its channel, as the holder of `to`, and moves it.
     void send(PacketId packet, ChannelId to) {
-        const Move move{partition_.packets.label(packet).came_by, to};
+        const Move move = partition_.move(partition_.packets.label(packet).came_by, to);
         const Flits flits = partition_.packets[packet].flits;
-        Channel& channel = partition_.channel(move.from);
-        Output& output = state_.outputs[to.link()];
+        Channel& channel = *move.channel;
+        Output& output = *move.output;
         Lane& lane = partition_.lane(partition_.lane_of(to));
         LaneAward{partition_, partition_.lane_of(to)}.stop_waiting();
         top_up(partition_, to, flits);
         channel.packets = {packet, packet};
         channel.remaining = flits;
-        state_.inputs[move.from.link()].ready = move.from.bit();
+        channel.gate = &partition_.gate(to);
+        move.input->ready = move.from.bit();
         ++output.holders;
         lane.last_channel = static_cast<Small>(to.index());
         if (output.to_node) lane.room -= flits;

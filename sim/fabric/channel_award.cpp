@@ -23,7 +23,7 @@ namespace {
 [[gnu::always_inline]] inline void award_lane(Partition& partition, LaneId id) {
     Lane& lane = partition.lane(id);
     lane.stirred = false;
-    if (lane.ranked || lane.watched || lane.starved || partition.mechanisms.has_bubbles ||
+    if (either(either(lane.ranked, lane.watched), either(lane.starved, partition.mechanisms.has_bubbles)) ||
         !LaneAward{partition, id, lane}.serve_first())
         serve_lane(partition, id);
 }

@@ -27,23 +27,23 @@ void prepare_moves(Partition& partition, Sort sort, std::span<const Move> moves)
     const Mechanisms& mechanisms = partition.mechanisms;
     const bool marks = mechanisms.marks && (sort & (sorts::head | sorts::from_node)) == sorts::head;
     const bool is_for_switch = (sort & sorts::to_node) == 0;
-    for (const Move move : moves) {
-        const Channel& channel = partition.channel(move.from);
+    for (const Move& move : moves) {
+        const Channel& channel = *move.channel;
         if (marks) mark(partition, move.to.link(), channel.packets.front);
         if (mechanisms.has_weights) use_shares(partition, move, partition.unit(channel));
         if (!is_for_switch) continue;
         if (mechanisms.has_bubbles) {
             const Flits slot = partition.network.type(move.to.link()).slot;
-            partition.gate(move.to).credits -= std::max(slot, channel.remaining) - channel.remaining;
-        } else if (!mechanisms.counts_credits() && partition.gate(move.to).credits > plenty / 4) {
+            channel.gate->credits -= std::max(slot, channel.remaining) - channel.remaining;
+        } else if (!mechanisms.counts_credits() && channel.gate->credits > plenty / 4) {
             // A gate that is open never runs out.
-            partition.gate(move.to).credits = plenty;
+            channel.gate->credits = plenty;
         }
     }
 }
 
 void return_room(Partition& partition, std::span<const Move> made, Flits flits, Time freed) {
-    for (const Move move : made) {
+    for (const Move& move : made) {
         const LinkType& type = partition.network.type(move.from.link());
         if (!partition.mechanisms.counts_credits()) {
             // Arrivals are counted once they are through the pipeline, so the account runs as late for

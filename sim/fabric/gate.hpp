@@ -34,7 +34,7 @@ inline void settle_blocking(Partition& partition, LinkId link) {
 [[gnu::noinline]] inline void stall(Partition& partition, Channel& channel) {
     channel.stage = Stage::stalled;
     if (channel.present > 0) set_starved(partition, channel.output, true);
-    partition.gate(channel.output).awaited = true;
+    channel.gate->awaited = true;
     if (partition.lends) partition.stir_pool(channel.output.link());
 }
 
@@ -45,7 +45,7 @@ inline void settle_blocking(Partition& partition, LinkId link) {
 
 /// For a channel that holds an output channel, and has sat out the allocation delay.
 [[gnu::always_inline]] inline void offer_to_link(Partition& partition, ChannelId id, Channel& channel) {
-    if (partition.gate(channel.output).credits < partition.unit(channel)) [[unlikely]] {
+    if (channel.gate->credits < partition.unit(channel)) [[unlikely]] {
         stall(partition, channel);
     } else {
         channel.stage = Stage::sending;

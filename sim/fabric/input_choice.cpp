@@ -59,7 +59,8 @@ private:
 
     std::tuple<std::int64_t, bool, std::uint32_t> rank(ChannelId id) {
         return {partition_.ranks_links
-                    ? precedence(partition_, id, partition_.channel(id).created, {link_, true})
+                    ? precedence(partition_, id, partition_.state.created[partition_.state.slot(id)],
+                                 {link_, true})
                     : 0,
                 !is_overdue(id), (id.index() - input_.last_sent - 1) % 64};
     }

@@ -73,6 +73,7 @@ public:
         lane_.last_channel = static_cast<Small>(won.index());
         lane_.room -= to_node * channel.remaining;
         channel.output = won;
+        channel.gate = &gate;
         channel.next_unit |= static_cast<Sort>(to_node * sorts::to_node);
         if (gate.starved) [[unlikely]]
             set_starved(partition_, won, false);

@@ -32,10 +32,11 @@ Time latest_start_in_turn(const Partition& partition) {
     const Channel& channel = partition.channel(id);
     const LinkId link = channel.output.link();
     Output& output = partition.state.outputs[link];
-    *bid = {{id, channel.output}, place_in_turn(input, output), channel.next_unit};
+    *bid = {partition.move(id, channel.output), place_in_turn(input, output), channel.next_unit};
     if (partition.ranks_links) {
         std::int64_t& best = partition.state.best_precedence[link];
-        const std::pair rank{precedence(partition, id, channel.created, {link}), bid->turn};
+        const Time created = partition.state.created[partition.state.slot(id)];
+        const std::pair rank{precedence(partition, id, created, {link}), bid->turn};
         if (output.best_bid == Output::no_bid || rank < std::pair{best, output.best_bid})
             std::tie(best, output.best_bid) = rank;
     } else {
@@ -44,50 +45,77 @@ Time latest_start_in_turn(const Partition& partition) {
     return bid + 1;
 }
 
-/// Bids for a batch of inputs. Each loop names what the next one reads, so that the fetches overlap.
-[[gnu::noinline]] Bid* make_bids(Partition& partition, std::span<const LinkId> stirred, Bid* end) {
+/// Begins a bid for the channel whose turn it is at each input, and returns the end of the bids.
+template <bool looks_ahead>
+[[gnu::always_inline]] inline Bid* choose_channels(Partition& partition, std::span<const LinkId> stirred,
+                                                   Bid* end, LinkId*& hesitant) {
     const Time latest_start = latest_start_in_turn(partition);
     const std::span<Input> inputs = partition.state.inputs;
-    const std::span<Output> outputs = partition.state.outputs;
-    Bidder* const first = partition.bidders.drafts(stirred.size());
-    Bidder* last = first;
-    for (const LinkId link : stirred.first(partition.is_huge ? stirred.size() : 0)) prefetch(inputs[link]);
-    for (const LinkId link : stirred) {
+    for (std::size_t at = 0; at < stirred.size(); ++at) {
+        if (looks_ahead && at + foresight < stirred.size()) prefetch(inputs[stirred[at + foresight]]);
+        const LinkId link = stirred[at];
         Input& input = inputs[link];
         input.stirred = false;
         if (input.ready == 0) continue;
         if (!may_go_in_turn(input, latest_start)) [[unlikely]] {
-            end = weigh_and_bid(partition, link, end);
+            *hesitant++ = link;
             continue;
         }
         const std::uint32_t index = next_in_turn(input.ready, input.last_sent);
-        *last = {partition.state.channels_by_index[index] + link, {link, index}, link};
-        prefetch(*last++->channel);
+        Move& move = end++->move;
+        move.channel = partition.state.channels_by_index[index] + link;
+        move.input = &input;
+        move.from = {link, index};
+        if (looks_ahead) prefetch(*move.channel);
     }
-    for (const Bidder& bidder : std::span{first, partition.is_huge ? last : first})
-        prefetch(outputs[bidder.channel->output.link()]);
-    for (const Bidder& bidder : std::span{first, last}) {
-        const ChannelId to = bidder.channel->output;
+    return end;
+}
+
+/// Takes those bids to their outputs, but for any that find theirs busy. Returns the end of the rest.
+template <bool looks_ahead>
+[[gnu::always_inline]] inline Bid* place_bids(Partition& partition, Bid* bid, Bid* end, LinkId*& hesitant) {
+    const Time now = partition.now;
+    const std::span<Output> outputs = partition.state.outputs;
+    while (bid != end) {
+        if (looks_ahead && bid + foresight < end)
+            prefetch(outputs[bid[foresight].move.channel->output.link()]);
+        Move& move = bid->move;
+        const Channel& channel = *move.channel;
+        const ChannelId to = channel.output;
         Output& output = outputs[to.link()];
-        if (output.busy_until > latest_start) [[unlikely]] {
-            end = weigh_and_bid(partition, bidder.link, end);
+        if (output.busy_until > now) [[unlikely]] {
+            *hesitant++ = move.from.link();
+            *bid = *--end;
             continue;
         }
-        const std::uint32_t turn = place_in_turn(bidder.link, output);
+        if (looks_ahead) prefetch(*channel.gate);
+        move.output = &output;
+        move.to = to;
+        const std::uint32_t turn = place_in_turn(move.from.link(), output);
         output.best_bid = std::min(output.best_bid, turn);
-        *end++ = {{bidder.id, to}, turn, bidder.channel->next_unit};
+        bid->turn = turn;
+        bid++->sort = channel.next_unit;
     }
+    return end;
+}
+
+/// Returns the end of the bids. Each loop names what the next one reads, so that the fetches overlap.
+template <bool looks_ahead>
+[[gnu::noinline]] Bid* make_bids(Partition& partition, std::span<const LinkId> stirred, Bid* first) {
+    LinkId* const first_hesitant = partition.hesitant.drafts(stirred.size());
+    LinkId* hesitant = first_hesitant;
+    Bid* end = choose_channels<looks_ahead>(partition, stirred, first, hesitant);
+    end = place_bids<looks_ahead>(partition, first, end, hesitant);
+    for (const LinkId link : std::span{first_hesitant, hesitant}) end = weigh_and_bid(partition, link, end);
     return end;
 }
 
 /// They bid again a cycle later.
 void put_off(Partition& partition, std::span<const Move> losers) {
-    for (const Move loser : losers) {
-        const Time cycle =
-            partition.mixed_speeds
-                ? std::min(partition.timing(partition.state.inputs[loser.from.link()]).flit_time,
-                           partition.timing(partition.state.outputs[loser.to.link()]).flit_time)
-                : partition.timings->flit_time;
+    for (const Move& loser : losers) {
+        const Time cycle = partition.mixed_speeds ? std::min(partition.timing(*loser.input).flit_time,
+                                                             partition.timing(*loser.output).flit_time)
+                                                  : partition.timings->flit_time;
         // Under wormhole switching, that is when a winner's input is free too.
         if (partition.wormhole) {
             partition.agenda.schedule(EventKind::input_free, partition.now + cycle, {loser.from});
@@ -97,41 +125,14 @@ void put_off(Partition& partition, std::span<const Move> losers) {
     }
 }
 
-/// Piles up the first `count` bids, and returns a bit for each pile that has any.
-template <bool looks_ahead>
-[[gnu::noinline]] std::uint32_t close_bids(Partition& partition, std::span<const Bid> bids,
-                                           std::size_t count) {
-    const std::span<Output> outputs = partition.state.outputs;
-    std::uint32_t piles = 0;
-    for (std::size_t at = 0; at < count; ++at) {
-        if (looks_ahead && at + foresight < bids.size())
-            prefetch(outputs[bids[at + foresight].move.to.link()]);
-        const Bid bid = bids[at];
-        std::uint32_t& best_bid = outputs[bid.move.to.link()].best_bid;
-        const std::uint32_t if_won = 0U - static_cast<std::uint32_t>(best_bid == bid.turn);
-        best_bid |= if_won;
-        const std::uint32_t pile = (bid.sort | ~if_won) & MovePiles::beaten;
-        partition.piles.add(pile, bid.move);
-        piles |= 1U << pile;
-        if (!looks_ahead) continue;
-        prefetch(partition.state.inputs[bid.move.from.link()]);
-        prefetch(partition.channel(bid.move.from));
-        prefetch(partition.gate(bid.move.to));
+void make_moves(Partition& partition) {
+    put_off(partition, partition.piles[MovePiles::beaten]);
+    for (Sort sort = 0; sort < sorts::count && partition.is_huge; ++sort) {
+        if ((sort & (sorts::head | sorts::tail)) == 0) continue;
+        for (const Move& move : partition.piles[sort]) foresee_packet_end(partition, *move.channel);
     }
-    return piles;
-}
-
-void make_moves(Partition& partition, std::uint32_t piles) {
-    put_off(partition, partition.piles.take(MovePiles::beaten));
-    piles &= (1U << sorts::count) - 1;
-    constexpr std::uint32_t middles = 1U | 1U << sorts::from_node | 1U << sorts::to_node;
-    for (std::uint32_t ends = partition.is_huge ? piles & ~middles : 0; ends != 0; ends &= ends - 1) {
-        for (const Move move : partition.piles.peek(lowest_bit(ends)))
-            foresee_packet_end(partition, partition.channel(move.from));
-    }
-    for (; piles != 0; piles &= piles - 1) {
-        const auto sort = static_cast<Sort>(lowest_bit(piles));
-        transmit(partition, sort, partition.piles.take(sort));
+    for (Sort sort = 0; sort < sorts::count; ++sort) {
+        if (!partition.piles[sort].empty()) transmit(partition, sort, partition.piles[sort]);
     }
 }
 
@@ -146,21 +147,20 @@ void award_to_lone_input(Partition& partition, LinkId link) {
     if (!may_go_in_turn(input, latest_start) || output.busy_until > latest_start)
         id = pick_channel(partition, link);
     if (!id.exists()) return;
-    const Move move{id, partition.channel(id).output};
+    const Move move = partition.move(id, partition.channel(id).output);
     transmit(partition, partition.channel(id).next_unit, {&move, 1});
 }
 
-[[gnu::noinline]] void award_to_many_inputs(Partition& partition, std::span<LinkId> inputs) {
-    if (partition.is_huge) partition.sort_for_locality(inputs, partition.state.inputs.size());
+/// `inputs` hold all the rivals of each.
+[[gnu::noinline]] void award_among(Partition& partition, std::span<const LinkId> inputs) {
     Bid* const first = partition.bids.drafts(inputs.size());
-    Bid* end = first;
-    for (std::size_t at = 0; at < inputs.size(); at += MovePiles::batch)
-        end = make_bids(partition, inputs.subspan(at, std::min(MovePiles::batch, inputs.size() - at)), end);
+    Bid* const end = partition.is_large ? make_bids<true>(partition, inputs, first)
+                                        : make_bids<false>(partition, inputs, first);
     std::span<const Bid> bids{first, end};
     while (!bids.empty()) {
         const std::size_t count = std::min(MovePiles::batch, bids.size());
-        make_moves(partition, partition.is_large ? close_bids<true>(partition, bids, count)
-                                                 : close_bids<false>(partition, bids, count));
+        partition.piles.deal(bids.first(count));
+        make_moves(partition);
         bids = bids.subspan(count);
     }
 }
@@ -171,8 +171,11 @@ void award_links(Partition& partition) {
     const std::span<LinkId> inputs = partition.stirred_inputs.take_all();
     if (inputs.size() == 1) {
         award_to_lone_input(partition, inputs.front());
+    } else if (inputs.size() < partition.state.districts->crowd) {
+        award_among(partition, inputs);
     } else {
-        award_to_many_inputs(partition, inputs);
+        partition.by_district.for_each(*partition.state.districts, inputs,
+                                       [&](std::span<const LinkId> some) { award_among(partition, some); });
     }
 }
 

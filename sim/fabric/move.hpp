@@ -11,15 +11,11 @@ namespace weir {
 
 /// A unit's way through a switch.
 struct Move {
+    Channel* channel = nullptr;
+    Input* input = nullptr;
+    Output* output = nullptr;
     ChannelId from;
     ChannelId to;
-};
-
-/// The channel whose turn it is at an input.
-struct Bidder {
-    const Channel* channel = nullptr;
-    ChannelId id;
-    LinkId link = 0;
 };
 
 struct Bid {
@@ -36,27 +32,37 @@ public:
     /// It has all the bits of any Sort, so that one instruction sends a move there.
     static constexpr std::uint32_t beaten = 15;
 
-    MovePiles() {
-        for (std::size_t pile = 0; pile <= beaten; ++pile) ends_[pile] = moves_[pile].data();
+    /// Deals out up to a batch of bids, whose outputs have heard them all.
+    [[gnu::noinline]] void deal(std::span<const Bid> bids) {
+        // Counts in memory would make each bid wait for the one before.
+        std::uint64_t low = 0;
+        std::uint64_t high = 0;
+        for (const Bid& bid : bids) {
+            const std::uint32_t if_beaten =
+                0U - static_cast<std::uint32_t>(bid.move.output->best_bid != bid.turn);
+            const std::size_t pile = (bid.sort | if_beaten) & beaten;
+            moves_[pile][static_cast<std::uint8_t>((pile < 8 ? low : high) >> (8 * pile % 64))] = bid.move;
+            low += steps[pile][0];
+            high += steps[pile][1];
+        }
+        counts_ = {low, high};
     }
-    MovePiles(const MovePiles&) = delete;
-    MovePiles(MovePiles&&) = delete;
-    MovePiles& operator=(const MovePiles&) = delete;
-    MovePiles& operator=(MovePiles&&) = delete;
-    ~MovePiles() = default;
 
-    [[gnu::always_inline]] void add(std::size_t pile, Move move) { *ends_[pile]++ = move; }
-
-    [[nodiscard]] std::span<const Move> peek(std::size_t pile) const {
-        return {moves_[pile].data(), ends_[pile]};
-    }
-    /// Empties a pile. Its moves last until the next `add` to it.
-    std::span<const Move> take(std::size_t pile) {
-        return {moves_[pile].data(), std::exchange(ends_[pile], moves_[pile].data())};
+    [[nodiscard]] std::span<const Move> operator[](std::size_t pile) const {
+        return {moves_[pile].data(), static_cast<std::uint8_t>(counts_[pile / 8] >> (8 * pile % 64))};
     }
 
 private:
-    std::array<Move*, beaten + 1> ends_{};
+    /// A byte for each pile.
+    using Counts = std::array<std::uint64_t, 2>;
+    static constexpr std::array<Counts, beaten + 1> steps = [] {
+        std::array<Counts, beaten + 1> all{};
+        for (std::size_t pile = 0; pile <= beaten; ++pile)
+            all[pile][pile / 8] = std::uint64_t{1} << (8 * pile % 64);
+        return all;
+    }();
+
+    Counts counts_{};
     std::array<std::array<Move, batch>, beaten + 1> moves_;
 };
 

@@ -1,10 +1,24 @@
 #include "sim/fabric/partition.hpp"
 
+#include <algorithm>
+#include <map>
+
 #include "sim/fabric/phases.hpp"
 #include "sim/fabric/route.hpp"
 #include "sim/kernel/sort.hpp"
 
 namespace weir {
+namespace {
+
+bool has_one_timing_for_each_end(const Network& network) {
+    std::map<Role, std::uint32_t> timings;
+    return std::ranges::all_of(network.types, [&](const LinkType& type) {
+        const Role role = type.ends_at_switch() ? Role::between_switches : type.role;
+        return timings.try_emplace(role, type.timing).first->second == type.timing;
+    });
+}
+
+}  // namespace
 
 Partition::Partition(const Network& wiring, const FabricState& shared, PartitionId which, NodeStack& above,
                      Random seed, std::size_t most_packets)
@@ -18,6 +32,7 @@ Partition::Partition(const Network& wiring, const FabricState& shared, Partition
       wormhole(wiring.wormhole),
       mixed_speeds(wiring.flit_times.size() > 1),
       ports_differ(mixed_speeds || wiring.pipelines > 1),
+      sorts_are_timed_alike(has_one_timing_for_each_end(wiring)),
       ranks(wiring.ranks()),
       ranks_links(wiring.ranks_links()),
       is_plain(wiring.mechanisms.is_plain()),
@@ -32,7 +47,10 @@ Partition::Partition(const Network& wiring, const FabricState& shared, Partition
       alarms(wiring.flit_times.front()),
       packets(most_packets, mechanisms.has_transport || mechanisms.has_bays()),
       outboxes(shared.partitions),
-      departures(wiring.pipelines) {
+      departures(wiring.pipelines),
+      stirred_nodes(shared.nodes.size()),
+      stirred_lanes(shared.lanes.size()),
+      stirred_inputs(shared.inputs.size()) {
     for (NodeId node = 0; node < network.nodes; ++node) {
         if (state.owner[network.switches + node] != number) continue;
         agenda.schedule(EventKind::timer, Time{}, {{network.output_buffers_of(node), 0}});

@@ -11,6 +11,7 @@
 #include "sim/fabric/node_stack.hpp"
 #include "sim/kernel/agenda.hpp"
 #include "sim/kernel/foresight.hpp"
+#include "sim/kernel/roster.hpp"
 
 namespace weir {
 
@@ -72,6 +73,9 @@ struct alignas(64) Partition {
     [[nodiscard]] LaneId lane_of(ChannelId id) const {
         return {id.link(), state.lane_stride == 1 ? 0U : network.type(id.link()).lane_of_channel[id.index()]};
     }
+    [[nodiscard]] Move move(ChannelId from, ChannelId to) const {
+        return {&channel(from), &state.inputs[from.link()], &state.outputs[to.link()], from, to};
+    }
     /// What moves at once: a flit, or the whole packet.
     [[nodiscard]] Flits unit(const Channel& from) const { return wormhole ? 1 : from.remaining; }
 
@@ -93,18 +97,18 @@ struct alignas(64) Partition {
     }
 
     [[gnu::always_inline]] void stir_input_if(bool wanted, LinkId link) {
-        stir(wanted, state.inputs[link].stirred, stirred_inputs, link);
+        stirred_inputs.join_if(wanted, state.inputs[link].stirred, link);
     }
-    void stir_node(NodeId node) { stir(true, state.nodes[node].stirred, stirred_nodes, node); }
+    void stir_node(NodeId node) { stirred_nodes.join_if(true, state.nodes[node].stirred, node); }
     [[gnu::always_inline]] void stir_lane(LaneId id) { stir_lane(id, lane(id)); }
     [[gnu::always_inline]] void stir_lane(LaneId id, Lane& stirred) {
         if (stirred.watched) [[unlikely]]
             stir_switch(network.source[id.link()]);
-        stir(true, stirred.stirred, stirred_lanes, id);
+        stirred_lanes.join_if(true, stirred.stirred, id);
     }
 
-    void stir_pool(LinkId link) { stir(true, state.pools[link].stirred, stirred_pools, link); }
-    void stir_output(LinkId link) { stir(true, state.bay_outputs[link].stirred, stirred_outputs, link); }
+    void stir_pool(LinkId link) { stir(state.pools[link].stirred, stirred_pools, link); }
+    void stir_output(LinkId link) { stir(state.bay_outputs[link].stirred, stirred_outputs, link); }
 
     /// Puts a long list of numbers below `bound` nearly in order, so that its phase and those after it sweep
     /// through memory.
@@ -131,7 +135,8 @@ struct alignas(64) Partition {
     bool is_reactive;
     bool wormhole;
     bool mixed_speeds;
-    bool ports_differ;  ///< In speed or in switch latency
+    bool ports_differ;           ///< In speed or in switch latency
+    bool sorts_are_timed_alike;  ///< Any two moves of one Sort have the same timings
     bool ranks;
     bool ranks_links;
     bool is_plain;
@@ -163,14 +168,14 @@ struct alignas(64) Partition {
     Fifo<ChannelId> relieved;  ///< They have sent a pause, and have more room now
     Fifo<PacketId> entrants;   ///< Of bays
     Fifo<PacketId> caught_up;
-    Fifo<NodeId> stirred_nodes;
+    Roster<NodeId> stirred_nodes;
     Fifo<ChannelId> weighers;  ///< With a choice to make by load
     Fifo<Request> requests;
     std::vector<SwitchId> stirred_switches;
-    Fifo<LaneId> stirred_lanes;
+    Roster<LaneId> stirred_lanes;
     Fifo<LinkId> stirred_pools;
     Fifo<LinkId> stirred_outputs;
-    Fifo<LinkId> stirred_inputs;
+    Roster<LinkId> stirred_inputs;
 
     // Scratch space within a phase.
     std::vector<std::uint32_t> sorted_ids;
@@ -178,7 +183,8 @@ struct alignas(64) Partition {
     std::vector<Option> options;
     Fifo<LaneId> claimed_lanes;
     Fifo<LaneId> vacated_lanes;
-    Fifo<Bidder> bidders;
+    DistrictLists by_district;
+    Fifo<LinkId> hesitant;  ///< Inputs with more to weigh than whose turn it is
     Fifo<Bid> bids;
     Fifo<Grant> grants;
     std::vector<LinkId> unmatched;
@@ -187,11 +193,8 @@ struct alignas(64) Partition {
     MovePiles piles;
 
 private:
-    template <class Id>
-    [[gnu::always_inline]] static void stir(bool wanted, bool& stirred, Fifo<Id>& list, Id which) {
-        const bool is_new = both(wanted, !stirred);
-        stirred = either(wanted, stirred);
-        list.push_if(is_new, which);
+    static void stir(bool& stirred, Fifo<LinkId>& list, LinkId link) {
+        list.push_if(!std::exchange(stirred, true), link);
     }
 
     void stir_switch(SwitchId at);

@@ -36,7 +36,7 @@ std::int64_t precedence(Partition& partition, ChannelId id, Time created, Contes
     return partition.network.type(contest.link).arbiter->precedence(contender);
 }
 
-void use_shares(Partition& partition, Move move, Flits flits) {
+void use_shares(Partition& partition, const Move& move, Flits flits) {
     const std::uint32_t virtual_network = network_of(partition, move.from);
     for (const Contest contest : {Contest{move.to.link(), false}, Contest{move.from.link(), true}}) {
         const std::vector<std::int64_t>& costs = partition.network.type(contest.link).flit_costs;

@@ -14,6 +14,6 @@ struct Contest {
 std::int64_t precedence(Partition& partition, ChannelId id, Time created, Contest contest);
 
 /// Start-time fair queueing, for an arbiter that has weights.
-void use_shares(Partition& partition, Move move, Flits flits);
+void use_shares(Partition& partition, const Move& move, Flits flits);
 
 }  // namespace weir

@@ -84,7 +84,8 @@ void strand(Partition& partition, ChannelId id, const Packet& packet);
 [[gnu::always_inline]] inline void request_channel(Partition& partition, ChannelId id, Channel& channel) {
     Packet& packet = partition.packets[channel.packets.front];
     channel.remaining = packet.flits;
-    channel.created = packet.created;
+    if (partition.ranks_links) [[unlikely]]
+        partition.state.created[partition.state.slot(id)] = packet.created;
     channel.next_unit = partition.wormhole && packet.flits > 1 ? sorts::head : sorts::head | sorts::tail;
     if (id.link() >= partition.network.links) {
         channel.next_unit |= sorts::from_node;

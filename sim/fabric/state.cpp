@@ -10,6 +10,7 @@ struct FabricState::Storage {
         : memory(static_cast<std::size_t>(bytes_needed(network.links + network.nodes, network.most_channels,
                                                        network.most_lanes, true)),
                  huge_pages()),
+          districts(network),
           choosers(network.switches),
           bay_outputs(network.mechanisms.has_bays() ? network.links : 0) {}
 
@@ -22,12 +23,14 @@ struct FabricState::Storage {
     }
 
     std::pmr::monotonic_buffer_resource memory;
+    Districts districts;
     std::vector<std::vector<Chooser>> choosers;
     std::vector<BayOutput> bay_outputs;
 };
 
 FabricState::FabricState(const Network& network, PartitionId parts)
     : storage(std::make_shared<Storage>(network)),
+      districts(&storage->districts),
       channel_stride(network.most_channels),
       lane_stride(network.most_lanes),
       partitions(parts),
@@ -103,7 +106,10 @@ void FabricState::make_room_for_mechanisms(const Network& network) {
         pools = storage->array<SharedPool>(network.links);
     }
     if (mechanisms.has_incidents()) incidents = storage->array<IncidentLog>(network.links);
-    if (network.ranks_links()) best_precedence = storage->array<std::int64_t>(network.links);
+    if (network.ranks_links()) {
+        created = storage->array<Time>(channels.size());
+        best_precedence = storage->array<std::int64_t>(network.links);
+    }
     if (mechanisms.has_weights)
         shares =
             storage->array<std::int64_t>((outputs.size() + inputs.size()) * (network.virtual_networks + 1));

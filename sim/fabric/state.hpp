@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "sim/fabric/districts.hpp"
 #include "sim/fabric/network.hpp"
 #include "sim/fabric/packet.hpp"
 
@@ -55,10 +56,12 @@ inline constexpr Sort to_node = 8;
 inline constexpr Sort count = 12;  ///< No link joins two nodes
 }  // namespace sorts
 
+struct Gate;
+
 /// A virtual channel's buffer.
 struct alignas(32) Channel {
-    PacketQueue packets;  ///< Those whose heads are here
-    Time created{};       ///< Of the front packet, whose head may have gone on
+    PacketQueue packets;   ///< Those whose heads are here
+    Gate* gate = nullptr;  ///< Of `output`, once it is won
     Flits present = 0;
     Flits remaining = 0;     ///< Of the front packet, here or still to come
     ChannelId output{0, 0};  ///< While queued, the lane
@@ -242,6 +245,7 @@ struct FabricState {
 
     struct Storage;
     std::shared_ptr<Storage> storage;
+    const Districts* districts;
     // Of a type that no Time or Flits can alias, for the same reason as Small.
     unsigned long long channel_stride;
     unsigned long long lane_stride;
@@ -271,8 +275,9 @@ struct FabricState {
     std::span<std::int64_t> shares;
     std::span<BayOutput> bay_outputs;
     std::span<BayInput> bay_inputs;
-    std::span<PacketQueue> input_fifos;       ///< By channel
-    std::span<PacketQueue> output_queues;     ///< By lane
+    std::span<PacketQueue> input_fifos;    ///< By channel
+    std::span<PacketQueue> output_queues;  ///< By lane
+    std::span<Time> created;               ///< By channel: of its front packet, whose head may have gone on
     std::span<std::int64_t> best_precedence;  ///< By link, of its `best_bid`
 
     std::array<Channel*, 64> channels_by_index{};

@@ -7,19 +7,17 @@
 namespace weir {
 namespace {
 
-/// Moves units from input channels onto the links that they have won. It takes as many as are alike in size
-/// and in the timings of both links, since those share all their times.
+/// Moves units from input channels onto the links that they have won. They are alike in the timings of both
+/// links, and it takes as many as are alike in size, since those share all their times.
 template <Sort sort>
 class Transmission {
 public:
-    [[gnu::always_inline]] Transmission(Partition& partition, Move first)
+    [[gnu::always_inline]] Transmission(Partition& partition, const Move& first)
         : partition_(partition),
           now_(partition.now),
-          in_timing_(partition.state.inputs[first.from.link()].timing),
-          out_timing_(partition.state.outputs[first.to.link()].timing),
-          in_(partition.timings[in_timing_]),
-          out_(partition.timings[out_timing_]),
-          flits_(is_whole ? partition.channel(first.from).remaining : 1),
+          in_(partition.timing(*first.input)),
+          out_(partition.timing(*first.output)),
+          flits_(is_whole ? first.channel->remaining : 1),
           duration_(out_.flit_time * flits_),
           // An input is read at its own link's speed even for a slower output, or a fast trunk could never be
           // filled.
@@ -35,21 +33,16 @@ public:
         const Event* const wakes = next_wake_ = partition_.agenda.drafts(EventKind::input_free, moves.size());
         std::size_t made = 0;
         for (; made < moves.size(); ++made) {
-            const Move move = moves[made];
-            Channel& channel = partition_.channel(move.from);
-            Input& input = partition_.state.inputs[move.from.link()];
-            Output& output = partition_.state.outputs[move.to.link()];
-            if (input.timing != in_timing_ || output.timing != out_timing_ ||
-                (is_whole && channel.remaining != flits_))
-                break;
-            occupy(move, input, output);
-            const PacketId packet = send(move, channel, input, output);
-            if (!from_node) count_departure(move, input);
+            const Move& move = moves[made];
+            if (is_whole && move.channel->remaining != flits_) break;
+            occupy(move);
+            const PacketId packet = send(move);
             if (!from_node || is_tail) rooms[made] = {move.from, flits_};
             if (!to_node || is_tail) units[made] = {move.to, packet};
         }
         partition_.agenda.schedule_drafts(EventKind::input_free, input_free_,
                                           static_cast<std::size_t>(next_wake_ - wakes));
+        if (!from_node) count_departures(moves.first(made));
         tell_other_ends(moves.first(made));
         return made;
     }
@@ -67,12 +60,15 @@ private:
     static constexpr EventKind unit_kind = to_node ? EventKind::delivery : kind_at_switch;
     static constexpr bool takes_packet = to_node ? is_tail : is_head;
 
-    [[gnu::always_inline]] void occupy(Move move, Input& input, Output& output) {
+    [[gnu::always_inline]] void occupy(const Move& move) {
+        Input& input = *move.input;
+        Output& output = *move.output;
         if (output.starved_channels != 0) [[unlikely]] {
             settle_blocking(partition_, move.to.link());
         }
         output.busy_until = now_ + duration_;
         output.busy += duration_;
+        output.best_bid = Output::no_bid;
         output.last_winner = move.from.link();
         output.leaving = static_cast<Small>(is_tail ? move.to.index() : Output::nothing);
         input.busy_until = input_free_;
@@ -80,8 +76,10 @@ private:
     }
 
     /// Returns the packet, if it goes with this unit.
-    [[gnu::always_inline]] PacketId send(Move move, Channel& channel, Input& input, Output& output) {
-        Gate& gate = partition_.gate(move.to);
+    [[gnu::always_inline]] PacketId send(const Move& move) {
+        Channel& channel = *move.channel;
+        Input& input = *move.input;
+        Gate& gate = *channel.gate;
         const Flits present = channel.present -= flits_;
         const Flits remaining = channel.remaining -= flits_;
         channel.missed_turns = 0;
@@ -93,7 +91,7 @@ private:
         if (is_tail && to_node) stamp_for_node(move, partition_.packets[packet]);
         bool goes_on = !is_tail && present > 0;
         if (is_tail) {
-            release(move, channel, gate, output);
+            release(move, channel, gate);
         } else if (!to_node && gate.credits == 0) [[unlikely]] {
             stall(partition_, channel);
             goes_on = false;
@@ -105,17 +103,24 @@ private:
     }
 
     /// Putting a departure off matters only if the port could set a new peak meanwhile.
-    [[gnu::always_inline]] void count_departure(Move move, Input& input) {
-        if (input.held + in_.pipeline_flits <= input.peak) {
-            input.held -= flits_;
-            return;
+    [[gnu::always_inline]] void count_departures(std::span<const Move> made) {
+        Line<Event>& line = partition_.departures[in_.pipeline];
+        Event* const put_off = line.events().drafts(made.size());
+        const std::int64_t pipeline_flits = in_.pipeline_flits;
+        std::size_t count = 0;
+        for (const Move& move : made) {
+            Input& input = *move.input;
+            const bool matters = input.held + pipeline_flits > input.peak;
+            input.held -= flits_ & (static_cast<Flits>(matters) - 1);
+            put_off[count] = {move.from, flits_};
+            count += static_cast<std::size_t>(matters);
         }
-        Line<Event>& departures = partition_.departures[in_.pipeline];
-        if (departures.latest() != now_ + in_.switch_latency) departures.start_run(now_ + in_.switch_latency);
-        departures.events().push({move.from, flits_});
+        if (count == 0) return;
+        if (line.latest() != now_ + in_.switch_latency) line.start_run(now_ + in_.switch_latency);
+        line.events().keep_drafts(count);
     }
 
-    [[gnu::always_inline]] void stamp(Move move, Packet& packet) {
+    [[gnu::always_inline]] void stamp(const Move& move, Packet& packet) {
         packet.wire += crossing_ + in_.allocation_delay;
         if (partition_.mixed_speeds) {
             packet.slowest = std::max(packet.slowest, out_.speed);
@@ -131,15 +136,15 @@ private:
         }
     }
 
-    [[gnu::always_inline]] void stamp_for_node(Move move, Packet& packet) {
+    [[gnu::always_inline]] void stamp_for_node(const Move& move, Packet& packet) {
         ensure(partition_.network.link_to[packet.destination] == move.to.link(),
                "a routing leaves the network only at the destination");
         packet.wire += duration_ + partition_.network.flit_times[packet.slowest] * (packet.flits - flits_);
     }
 
-    [[gnu::always_inline]] void release(Move move, Channel& channel, Gate& gate, Output& output) {
+    [[gnu::always_inline]] void release(const Move& move, Channel& channel, Gate& gate) {
         gate.holder = {};
-        --output.holders;
+        --move.output->holders;
         Lane& lane = partition_.lane(partition_.lane_of(move.to));
         lane.unheld |= move.to.bit();
         if (lane.first.exists() || lane.watched) wake_when_free(partition_, lane, move.to);
@@ -171,8 +176,6 @@ private:
 
     Partition& partition_;
     Time now_;
-    std::uint32_t in_timing_;
-    std::uint32_t out_timing_;
     const LinkTiming& in_;
     const LinkTiming& out_;
     Flits flits_;
@@ -182,6 +185,14 @@ private:
     Event* next_wake_ = nullptr;
 };
 
+std::span<const Move> timed_like_first(std::span<const Move> moves) {
+    const auto differs = [&](const Move& move) {
+        return move.input->timing != moves.front().input->timing ||
+               move.output->timing != moves.front().output->timing;
+    };
+    return {moves.begin(), std::ranges::find_if(moves, differs)};
+}
+
 template <Sort sort>
 void transmit_sort(Partition& partition, std::span<const Move> moves) {
     if (moves.size() == 1) {
@@ -189,7 +200,11 @@ void transmit_sort(Partition& partition, std::span<const Move> moves) {
         Transmission<sort>{partition, moves.front()}.run(moves.first(1));
         return;
     }
-    while (!moves.empty()) moves = moves.subspan(Transmission<sort>{partition, moves.front()}.run(moves));
+    while (!moves.empty()) {
+        std::span<const Move> alike = partition.sorts_are_timed_alike ? moves : timed_like_first(moves);
+        moves = moves.subspan(alike.size());
+        while (!alike.empty()) alike = alike.subspan(Transmission<sort>{partition, alike.front()}.run(alike));
+    }
 }
 
 template <Sort... every_sort>
