@@ -26,7 +26,8 @@ Districts::Districts(const Network& network) : of_input(network.links + network.
 }
 
 void DistrictLists::deal(const Districts& districts, std::span<const LinkId> inputs) {
-    dealt_.resize(districts.of_input.size());
+    // NOLINTNEXTLINE(modernize-avoid-c-arrays)
+    if (!dealt_) dealt_ = std::make_unique_for_overwrite<LinkId[]>(districts.of_input.size());
     ends_ = districts.inputs_before;
     // Most inputs follow one of their own district, whose end then stays in a register.
     std::uint16_t latest = 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -29,14 +30,15 @@ public:
         deal(districts, inputs);
         for (std::size_t district = 0; district < districts.count(); ++district) {
             const LinkId first = districts.inputs_before[district];
-            if (ends_[district] > first) visit(std::span{dealt_}.subspan(first, ends_[district] - first));
+            if (ends_[district] > first) visit(std::span{&dealt_[first], ends_[district] - first});
         }
     }
 
 private:
     void deal(const Districts& districts, std::span<const LinkId> inputs);
 
-    std::vector<LinkId> dealt_;
+    // NOLINTNEXTLINE(modernize-avoid-c-arrays): a vector would touch every other partition's districts too
+    std::unique_ptr<LinkId[]> dealt_;
     std::vector<LinkId> ends_;
 };
 

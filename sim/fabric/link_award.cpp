@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <tuple>
+#include <utility>
 
 #include "sim/fabric/foresee.hpp"
 #include "sim/fabric/input_choice.hpp"
@@ -77,7 +78,7 @@ template <bool looks_ahead>
     const Time now = partition.now;
     const std::span<Output> outputs = partition.state.outputs;
     while (bid != end) {
-        if (looks_ahead && bid + foresight < end)
+        if (looks_ahead && std::cmp_greater(end - bid, foresight))
             prefetch(outputs[bid[foresight].move.channel->output.link()]);
         Move& move = bid->move;
         const Channel& channel = *move.channel;

@@ -53,7 +53,7 @@ public:
     }
 
 private:
-    /// A byte for each pile.
+    static_assert(batch <= 255, "each pile is counted in a byte");
     using Counts = std::array<std::uint64_t, 2>;
     static constexpr std::array<Counts, beaten + 1> steps = [] {
         std::array<Counts, beaten + 1> all{};

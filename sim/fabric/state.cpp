@@ -127,7 +127,7 @@ double FabricState::bytes_needed(double inputs, double channels_each, double lan
                               lanes_each * sizeof(PacketQueue);
     return inputs * ((is_plain ? 0 : mechanisms) + sizeof(Input) + sizeof(Arriving) + sizeof(Output) +
                      sizeof(Blocking) + wiring_and_statistics +
-                     channels_each * (sizeof(Channel) + sizeof(Ticket) + sizeof(Gate)) +
+                     channels_each * (sizeof(Channel) + sizeof(Ticket) + sizeof(Gate) + sizeof(Time)) +
                      lanes_each * (sizeof(Lane) + sizeof(std::int64_t) + sizeof(ChannelId)));
 }
 

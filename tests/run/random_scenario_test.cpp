@@ -44,6 +44,25 @@ TEST_CASE("threads give the same bytes, deadlock reports included") {
     CHECK(deadlocks == 1);
 }
 
+TEST_CASE("a crowd of inputs gives the same bytes by district as all together") {
+    const Changes changes =
+        GENERATE(Changes{"switch.switching=wormhole"}, Changes{"workloads.main.size=1 flit"},
+                 Changes{"switch.switching=wormhole", "switch.arbiter=age"},
+                 Changes{"switch.switching=wormhole", "flow_control=pause"},
+                 Changes{"switch.switching=wormhole", "link.node.bandwidth=32 GB/s"});
+    CAPTURE(changes);
+    const Scenario scenario =
+        Scenario::parse(traffic, "test.yaml",
+                        Changes{"topology={kind: fat_tree, arity: 10, levels: 3}",
+                                "run={warmup: 20 cycles, measure: 60 cycles}", "switch.virtual_channels=2",
+                                "workloads.main.size=3 flits"} +
+                            changes);
+    // An eighth of the 6,000 inputs is too few to be dealt out.
+    const bool is_same = repeatable_json(scenario, {.list_links = true, .audit = true}) ==
+                         repeatable_json(scenario, {.list_links = true, .partitions = 8});
+    CHECK(is_same);
+}
+
 TEST_CASE("a large network with an automatic window gives the same bytes in partitions") {
     const Scenario scenario =
         Scenario::parse(megabyte, "test.yaml",
