@@ -2,6 +2,7 @@
 
 #include "sim/fabric/phases.hpp"
 #include "sim/fabric/route.hpp"
+#include "sim/kernel/sort.hpp"
 
 namespace weir {
 namespace {
@@ -125,6 +126,16 @@ private:
     }
 }
 
+/// Puts a long list nearly in order, so that this phase and those after it sweep through memory.
+void sort_stirred_nodes(Partition& partition) {
+    constexpr std::size_t worth_sorting = 1024;
+    constexpr unsigned key_bits = 16;
+    const std::span<NodeId> nodes = partition.stirred_nodes.items();
+    if (nodes.size() < worth_sorting) return;
+    const int dropped = std::bit_width(partition.network.nodes >> key_bits);
+    sort_by(nodes, partition.sorted_nodes, key_bits, [dropped](NodeId node) { return node >> dropped; });
+}
+
 }  // namespace
 
 void ring_alarms(Partition& partition) {
@@ -137,8 +148,7 @@ void ring_alarms(Partition& partition) {
 }
 
 void serve_nodes(Partition& partition) {
-    if (partition.is_huge)
-        partition.sort_for_locality(partition.stirred_nodes.items(), partition.network.nodes);
+    if (partition.is_huge) sort_stirred_nodes(partition);
     const std::span<const NodeId> nodes = partition.stirred_nodes.take_all();
     for (std::size_t at = 0; at < nodes.size(); ++at) {
         if (partition.is_large && at + foresight < nodes.size()) {

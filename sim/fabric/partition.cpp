@@ -5,7 +5,6 @@
 
 #include "sim/fabric/phases.hpp"
 #include "sim/fabric/route.hpp"
-#include "sim/kernel/sort.hpp"
 
 namespace weir {
 namespace {
@@ -50,6 +49,8 @@ Partition::Partition(const Network& wiring, const FabricState& shared, Partition
       departures(wiring.pipelines),
       stirred_nodes(shared.nodes.size()),
       stirred_lanes(shared.lanes.size()),
+      stirred_pools(shared.pools.size()),
+      stirred_outputs(shared.bay_outputs.size()),
       stirred_inputs(shared.inputs.size()) {
     for (NodeId node = 0; node < network.nodes; ++node) {
         if (state.owner[network.switches + node] != number) continue;
@@ -84,14 +85,6 @@ void Partition::run_until(Time end) {
     } else {
         while (apply_next_events(*this, end)) run_phases<false>();
     }
-}
-
-void Partition::sort_for_locality(std::span<std::uint32_t> ids, std::size_t bound) {
-    constexpr std::size_t worth_sorting = 1024;
-    constexpr unsigned key_bits = 16;
-    if (ids.size() < worth_sorting) return;
-    const auto dropped = static_cast<unsigned>(std::bit_width(bound >> key_bits));
-    sort_by(ids, sorted_ids, key_bits, [dropped](std::uint32_t id) { return id >> dropped; });
 }
 
 void Partition::stir_switch(SwitchId at) { stirred_switches.push_back(at); }

@@ -107,12 +107,8 @@ struct alignas(64) Partition {
         stirred_lanes.join_if(true, stirred.stirred, id);
     }
 
-    void stir_pool(LinkId link) { stir(state.pools[link].stirred, stirred_pools, link); }
-    void stir_output(LinkId link) { stir(state.bay_outputs[link].stirred, stirred_outputs, link); }
-
-    /// Puts a long list of numbers below `bound` nearly in order, so that its phase and those after it sweep
-    /// through memory.
-    void sort_for_locality(std::span<std::uint32_t> ids, std::size_t bound);
+    void stir_pool(LinkId link) { stirred_pools.join_if(true, state.pools[link].stirred, link); }
+    void stir_output(LinkId link) { stirred_outputs.join_if(true, state.bay_outputs[link].stirred, link); }
 
     /// Whether the winner of a turn keeps it. Where packets are lost, strict turns would fall into step with
     /// the losses, and one of two equal senders would bear them all.
@@ -173,12 +169,12 @@ struct alignas(64) Partition {
     Fifo<Request> requests;
     std::vector<SwitchId> stirred_switches;
     Roster<LaneId> stirred_lanes;
-    Fifo<LinkId> stirred_pools;
-    Fifo<LinkId> stirred_outputs;
+    Roster<LinkId> stirred_pools;
+    Roster<LinkId> stirred_outputs;
     Roster<LinkId> stirred_inputs;
 
     // Scratch space within a phase.
-    std::vector<std::uint32_t> sorted_ids;
+    std::vector<NodeId> sorted_nodes;
     std::vector<Hop> hops;
     std::vector<Option> options;
     Fifo<LaneId> claimed_lanes;
@@ -193,10 +189,6 @@ struct alignas(64) Partition {
     MovePiles piles;
 
 private:
-    static void stir(bool& stirred, Fifo<LinkId>& list, LinkId link) {
-        list.push_if(!std::exchange(stirred, true), link);
-    }
-
     void stir_switch(SwitchId at);
     void post_among_others(EventKind kind, Time at, Event event);
     /// Returns how many are left.

@@ -42,7 +42,7 @@ public:
         }
         partition_.agenda.schedule_drafts(EventKind::input_free, input_free_,
                                           static_cast<std::size_t>(next_wake_ - wakes));
-        if (!from_node) count_departures(moves.first(made));
+        if (!from_node) note_departures(moves.first(made));
         tell_other_ends(moves.first(made));
         return made;
     }
@@ -103,7 +103,7 @@ private:
     }
 
     /// Putting a departure off matters only if the port could set a new peak meanwhile.
-    [[gnu::always_inline]] void count_departures(std::span<const Move> made) {
+    [[gnu::always_inline]] void note_departures(std::span<const Move> made) {
         Line<Event>& line = partition_.departures[in_.pipeline];
         Event* const put_off = line.events().drafts(made.size());
         const std::int64_t pipeline_flits = in_.pipeline_flits;
@@ -111,7 +111,7 @@ private:
         for (const Move& move : made) {
             Input& input = *move.input;
             const bool matters = input.held + pipeline_flits > input.peak;
-            input.held -= flits_ & (static_cast<Flits>(matters) - 1);
+            input.held -= select(matters, Flits{0}, flits_);
             put_off[count] = {move.from, flits_};
             count += static_cast<std::size_t>(matters);
         }
